@@ -1,0 +1,31 @@
+//! Every bound on untrusted input. `docs/limits.md` states them for users.
+
+const MIB: u64 = 1 << 20;
+
+/// One file. The largest that we have reason to read is a plugin's bundled code, at a few MiB.
+pub const FILE_BYTES: u64 = 16 * MIB;
+
+/// What is kept in memory of a tar archive, which cannot be read on demand.
+pub const TAR_KEPT_BYTES: u64 = 512 * MIB;
+
+/// Entries in one archive. A home with its sessions and packages has a few hundred thousand.
+pub const ARCHIVE_ENTRIES: usize = 2_000_000;
+
+/// DSH's runtime executable, inflated from its wheel. It is about 300 MiB.
+pub const RUNTIME_BYTES: u64 = 768 * MIB;
+
+/// Links followed for one path: Linux's own bound, which also ends a loop.
+pub const LINK_HOPS: usize = 40;
+
+/// YAML nesting as written. This is DSH's own bound.
+pub const YAML_DEPTH: usize = 100;
+
+/// Nesting once aliases are expanded and rows are inserted into groups. It keeps recursion off the stack's end.
+pub const EXPANDED_DEPTH: usize = 200;
+
+/// Size of a YAML file or of the merged tree once aliases are expanded, counted in bytes of text
+/// plus [`NODE_BYTES`] for each value. A stock profile comes to 0.1 MiB.
+pub const EXPANDED_BYTES: usize = 64 << 20;
+
+/// What one value counts toward [`EXPANDED_BYTES`], besides its text.
+pub const NODE_BYTES: usize = 32;
