@@ -7,3 +7,9 @@ pub mod limits;
 pub mod files;
 
 pub mod yaml;
+
+pub mod js;
+
+pub mod release;
+
+pub mod compose;

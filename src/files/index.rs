@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
-use super::{Content, Kind, Source, path};
+use super::{Content, Kind, Sight, Source, path};
 use crate::limits;
 
 /// Where the bytes of an [`Index`] are kept.
@@ -20,17 +20,17 @@ pub struct Index<S: Store> {
     files: BTreeMap<String, S::Handle>,
     /// Where each link leads, or `None` if that is outside this tree.
     links: BTreeMap<String, Option<String>>,
-    partial: bool,
+    sight: Sight,
 }
 
 impl<S: Store> Index<S> {
     pub fn new(store: S) -> Self {
-        Self { store, files: BTreeMap::new(), links: BTreeMap::new(), partial: false }
+        Self { store, files: BTreeMap::new(), links: BTreeMap::new(), sight: Sight::Copy }
     }
 
     /// Marks the tree as an excerpt: what it lacks may still exist.
     pub fn partial(self) -> Self {
-        Self { partial: true, ..self }
+        Self { sight: Sight::Partial, ..self }
     }
 
     /// Adds a file under a name as archives spell it. A name that leaves the tree is ignored.
@@ -117,8 +117,8 @@ impl<S: Store> Source for Index<S> {
         self.follow(path).unwrap_or_else(|| path.to_owned())
     }
 
-    fn is_partial(&self) -> bool {
-        self.partial
+    fn sight(&self) -> Sight {
+        self.sight
     }
 }
 

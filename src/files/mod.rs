@@ -17,7 +17,7 @@ pub use index::{Index, Store};
 pub use lines::Lines;
 pub use memory::Memory;
 pub use remote::{Need, Remote};
-pub use source::{Content, Kind, Source};
+pub use source::{Content, Kind, Sight, Source};
 
 /// Sources mounted at paths, with the user's unsaved edits on top.
 #[derive(Clone, Default)]
@@ -109,9 +109,9 @@ impl Files {
         self.locate(path).is_some()
     }
 
-    /// Whether something that looks absent at `path` may exist all the same.
-    pub fn may_hide(&self, path: &str) -> bool {
-        self.locate(path).is_none_or(|(mount, _)| mount.source.is_partial())
+    /// How far it can be trusted that something is absent at `path`.
+    pub fn sight(&self, path: &str) -> Sight {
+        self.locate(path).map_or(Sight::Partial, |(mount, _)| mount.source.sight())
     }
 
     fn locate(&self, path: &str) -> Option<(&Mount, String)> {

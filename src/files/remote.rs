@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Kind, Source, path};
+use super::{Content, Kind, Sight, Source, path};
 
 #[derive(Default)]
 pub struct Remote {
@@ -91,7 +91,7 @@ impl Source for Remote {
         self.ask(&self.listings, folder, Need::List).unwrap_or_default()
     }
 
-    fn is_partial(&self) -> bool {
-        true
+    fn sight(&self) -> Sight {
+        Sight::Partial
     }
 }

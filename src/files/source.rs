@@ -19,10 +19,18 @@ pub trait Source {
         path.to_owned()
     }
 
-    /// Whether things can exist that this source cannot see, as a browser cannot see links.
-    fn is_partial(&self) -> bool {
-        false
-    }
+    fn sight(&self) -> Sight;
+}
+
+/// How far "absent" can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sight {
+    /// The disk itself.
+    Whole,
+    /// A copy of a folder, which may have left behind what the folder linked to.
+    Copy,
+    /// Things can exist that it does not show, as a browser does not show links.
+    Partial,
 }
 
 /// The answer to reading a file.

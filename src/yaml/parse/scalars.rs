@@ -225,8 +225,9 @@ impl<'a> Cursor<'a> {
                 }
                 mark @ (b'+' | b'-') => chomping = Some(mark),
                 b'0' => {
-                    return self
-                        .fail("bad explicit indentation width of a block scalar; it cannot be less than one");
+                    return self.fail(
+                        "bad explicit indentation width of a block scalar; it cannot be less than one",
+                    );
                 }
                 b'1'..=b'9' if margin.is_some() => {
                     return self.fail("repeat of an indentation width identifier");

@@ -1,0 +1,128 @@
+//! The tree as a flat list of rows, parents first, as it stands at one step.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::{ObjectId, Step, Tree, Written};
+use crate::yaml::Value;
+
+/// A row's position in its [`Rows`].
+pub type RowId = usize;
+
+#[derive(Default)]
+pub struct Rows {
+    all: Vec<Row>,
+    by_object: HashMap<ObjectId, RowId>,
+    by_id: HashMap<Rc<str>, Vec<RowId>>,
+}
+
+#[derive(Debug)]
+pub struct Row {
+    /// The mapping as it was inserted. [`Tree::get`] gives its keys as patched.
+    pub object: Written,
+    /// Its `id` as text, unless that is falsy.
+    pub id: Option<Rc<str>>,
+    pub name: Option<Rc<str>>,
+    pub parent: Option<RowId>,
+    pub nesting: Nesting,
+    /// The preset row that it belongs to. Rows without one make the host tree.
+    pub preset: Option<RowId>,
+    pub depth: usize,
+}
+
+/// What the rows below a row are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Nesting {
+    None,
+    /// The items of its `config`: it has a truthy `group`, or is the group plugin, or both.
+    Group,
+    /// The items of its `config.plugins`.
+    Preset,
+}
+
+impl Row {
+    /// Whether its module is the one that mounts a list of rows.
+    pub fn is_group_plugin(&self) -> bool {
+        matches!(self.name.as_deref(), Some("cordis:group" | "@deepseek-ai/cordis-plugin-group"))
+    }
+
+    /// The id or, lacking one, the module's name.
+    pub fn label(&self) -> &str {
+        self.id.as_deref().or(self.name.as_deref()).unwrap_or("(no id)")
+    }
+}
+
+impl Rows {
+    pub fn iter(&self) -> impl Iterator<Item = (RowId, &Row)> {
+        self.all.iter().enumerate()
+    }
+
+    /// The row that `object` became, unless it has left the tree.
+    pub fn of(&self, object: &Written) -> Option<RowId> {
+        self.by_object.get(&object.id()?).copied()
+    }
+
+    /// The rows with this id, those of presets too.
+    pub fn with_id(&self, id: &str) -> &[RowId] {
+        self.by_id.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    /// The parent of `row`, then its parent, and so on.
+    pub fn ancestors(&self, row: RowId) -> impl Iterator<Item = RowId> {
+        std::iter::successors(self.all[row].parent, |&row| self.all[row].parent)
+    }
+}
+
+impl std::ops::Index<RowId> for Rows {
+    type Output = Row;
+
+    fn index(&self, row: RowId) -> &Row {
+        &self.all[row]
+    }
+}
+
+impl Tree {
+    pub fn rows(&self, at: Step) -> Rows {
+        let mut rows = Rows::default();
+        for object in self.top(at) {
+            self.add_row(&mut rows, object.clone(), None, at);
+        }
+        rows
+    }
+
+    fn add_row(&self, rows: &mut Rows, object: Written, parent: Option<RowId>, at: Step) {
+        let get = |key: &str| self.get(&object, key, at);
+        let text =
+            |value: Value| if let Value::Text(text) = value { text } else { value.to_js_string().into() };
+        let mut row = Row {
+            id: get("id").map(|id| id.value).filter(Value::is_truthy).map(text),
+            name: get("name").map(|name| name.value).filter(|name| name.as_text().is_some()).map(text),
+            parent,
+            nesting: Nesting::None,
+            preset: parent.and_then(|parent| match rows[parent].nesting {
+                Nesting::Preset => Some(parent),
+                _ => rows[parent].preset,
+            }),
+            depth: parent.map_or(0, |parent| rows[parent].depth + 1),
+            object: object.clone(),
+        };
+        let mut children = None;
+        if row.is_group_plugin() || get("group").is_some_and(|group| group.value.is_truthy()) {
+            (row.nesting, children) = (Nesting::Group, get("config"));
+        } else if self.rules.presets_are_rows && row.name.as_deref() == Some("@deepseek-ai/dsh-agent-preset")
+        {
+            (row.nesting, children) =
+                (Nesting::Preset, get("config").and_then(|config| config.child("plugins")));
+        }
+        let here = rows.all.len();
+        rows.by_object.extend(object.id().map(|id| (id, here)));
+        if let Some(id) = &row.id {
+            rows.by_id.entry(id.clone()).or_default().push(here);
+        }
+        rows.all.push(row);
+        for child in children.iter().flat_map(|list| self.items(list, at)) {
+            self.add_row(rows, child, Some(here), at);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! One DSH release as data: its rules, and what it ships.
+
+mod catalog;
+mod executable;
+mod install;
+mod pinned;
+mod range;
+mod rules;
+
+pub use catalog::{Catalog, ShippedBundle, ShippedFile};
+pub use install::{Install, InstallError};
+pub use pinned::{default_version, nearest_pinned, pinned_versions};
+pub use range::satisfies;
+pub use rules::{Anchoring, RuleSet, VersionCheck};
+pub use semver::Version;
+
+use std::rc::Rc;
+
+/// The DSH that a verdict is for.
+#[derive(Clone)]
+pub struct Release {
+    pub version: Version,
+    pub rules: RuleSet,
+    pub catalog: Rc<Catalog>,
+}
+
+impl Release {
+    /// The release that `catalog` was read from.
+    pub fn of(catalog: Rc<Catalog>) -> Self {
+        Self::borrowing(catalog.version.clone(), catalog)
+    }
+
+    /// The rules of `version`, with what another release ships.
+    pub fn borrowing(version: Version, catalog: Rc<Catalog>) -> Self {
+        Self { rules: RuleSet::of(&version), version, catalog }
+    }
+
+    /// Whether the shipped rows are another release's, so that what rests on them may not hold.
+    pub fn is_borrowed(&self) -> bool {
+        self.version != self.catalog.version
+    }
+}

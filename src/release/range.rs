@@ -1,0 +1,125 @@
+//! npm version ranges as DSH tests them: strictly parsed, with prereleases included.
+//!
+//! Including prereleases moves the lower bound of a partial version (`^0.2` admits `0.2.0-rc.1`,
+//! `^0.2.0` does not), and nearly every DSH is a prerelease. Rust's range crates do not model that.
+
+use std::ops::{Bound, RangeBounds};
+
+use semver::{Prerelease, Version};
+
+type Interval = (Bound<Version>, Bound<Version>);
+
+/// Whether `version` lies in `range`. An empty or malformed range admits nothing.
+pub fn satisfies(version: &Version, range: &str) -> bool {
+    let alternatives: Option<Vec<_>> = range.split("||").map(intervals).collect();
+    let admits = |all: &Vec<Interval>| all.iter().all(|interval| interval.contains(version));
+    !range.trim().is_empty() && alternatives.is_some_and(|any| any.iter().any(admits))
+}
+
+fn intervals(alternative: &str) -> Option<Vec<Interval>> {
+    let words: Vec<_> = alternative.split_whitespace().collect();
+    if let [from, "-", to] = words[..] {
+        let (from, to) = (Partial::parse(from)?, Partial::parse(to)?);
+        let upper = if to.pre.is_empty() { to.above(to.parts.len()) } else { Bound::Included(to.first()) };
+        return Some(vec![(
+            Bound::Included(if from.pre.is_empty() { from.floor() } else { from.first() }),
+            upper,
+        )]);
+    }
+    let mut words = words.into_iter();
+    let mut all = Vec::new();
+    while let Some(word) = words.next() {
+        let operator =
+            ["~>", ">=", "<=", "~", "^", ">", "<", "="].into_iter().find(|op| word.starts_with(op));
+        let operator = operator.unwrap_or_default();
+        let operand = if word == operator { words.next()? } else { &word[operator.len()..] };
+        all.push(interval(operator, operand)?);
+    }
+    Some(all)
+}
+
+fn interval(operator: &str, operand: &str) -> Option<Interval> {
+    use Bound::{Excluded, Included, Unbounded};
+    let partial = Partial::parse(operand)?;
+    let (given, first) = (partial.parts.len(), partial.first());
+    if !matches!(operator, "^" | "~" | "~>") && (partial.is_ragged || (given == 3 && !partial.is_tidy)) {
+        return None;
+    }
+    let last = if given == 3 { Included(first.clone()) } else { partial.above(given) };
+    Some(match (operator, last) {
+        ("^", _) => {
+            let significant = partial.parts.iter().position(|&part| part != 0).map_or(given, |at| at + 1);
+            (Included(first), partial.above(significant))
+        }
+        ("~" | "~>", _) => (Included(first), partial.above(given.min(2))),
+        (">=", _) => (Included(first), Unbounded),
+        ("<", _) | (">", Unbounded) => (Unbounded, Excluded(first)),
+        ("<=", last) => (Unbounded, last),
+        (">", Included(last)) => (Excluded(last), Unbounded),
+        (">", Excluded(next)) => (Included(next), Unbounded),
+        (_, last) => (Included(first), last),
+    })
+}
+
+/// A version with some of its parts left open: `1`, `1.2.x`, `*`.
+struct Partial {
+    /// The numbers before the first wildcard.
+    parts: Vec<u64>,
+    pre: Prerelease,
+    /// A number follows a wildcard, as in `1.x.3`.
+    is_ragged: bool,
+    /// Nothing but a single `v` stands before it.
+    is_tidy: bool,
+}
+
+impl Partial {
+    fn parse(text: &str) -> Option<Self> {
+        let (text, build) = text.split_once('+').unwrap_or((text, "0"));
+        semver::BuildMetadata::new(build).ok().filter(|build| !build.is_empty())?;
+        let bare = text.trim_start_matches(['v', '=']);
+        let (numbers, pre) = bare.split_once('-').map_or((bare, None), |(numbers, pre)| (numbers, Some(pre)));
+        let part = |word: &str| match word {
+            "x" | "X" | "*" => Some(None),
+            _ => word
+                .parse::<u64>()
+                .ok()
+                .filter(|number| number.to_string() == word && *number < 1 << 53)
+                .map(Some),
+        };
+        let all: Vec<Option<u64>> = numbers.split('.').map(part).collect::<Option<_>>()?;
+        if all.len() > 3 || pre.is_some_and(|pre| pre.is_empty() || all.len() < 3) {
+            return None;
+        }
+        let pre = Prerelease::new(pre.unwrap_or_default()).ok()?;
+        let parts: Vec<u64> = all.iter().map_while(|part| *part).collect();
+        Some(Self {
+            pre: if parts.len() == 3 { pre } else { Prerelease::EMPTY },
+            is_ragged: all[parts.len()..].iter().any(Option::is_some),
+            is_tidy: text.strip_prefix('v').unwrap_or(text) == bare,
+            parts,
+        })
+    }
+
+    /// The lowest version that it stands for.
+    fn first(&self) -> Version {
+        if self.parts.len() == 3 { Version { pre: self.pre.clone(), ..self.floor() } } else { self.floor() }
+    }
+
+    /// The lowest prerelease of these numbers.
+    fn floor(&self) -> Version {
+        lowest(&self.parts)
+    }
+
+    /// The bound above everything that shares the first `kept` numbers.
+    fn above(&self, kept: usize) -> Bound<Version> {
+        match self.parts[..kept].split_last() {
+            Some((last, before)) => Bound::Excluded(lowest(&[before, &[last + 1]].concat())),
+            None => Bound::Unbounded,
+        }
+    }
+}
+
+fn lowest(parts: &[u64]) -> Version {
+    let part = |at: usize| parts.get(at).copied().unwrap_or(0);
+    Version { pre: Prerelease::new("0").unwrap_or_default(), ..Version::new(part(0), part(1), part(2)) }
+}
