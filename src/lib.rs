@@ -8,8 +8,20 @@ pub mod files;
 
 pub mod yaml;
 
+pub mod secrets;
+
 pub mod js;
 
 pub mod release;
 
 pub mod compose;
+
+pub mod explain;
+
+pub mod inspect;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
+/// A hash of the sources that this was built from.
+pub const BUILD_ID: &str = env!("BUILD_ID");

@@ -68,6 +68,30 @@ impl Rows {
         self.by_id.get(id).map_or(&[], Vec::as_slice)
     }
 
+    /// A name that only this row has: its id, after `preset-row/` inside a preset, and with `#2` if it is the
+    /// second of that id. Without an id it is `#` and its position.
+    pub fn address(&self, row: RowId) -> String {
+        let Row { id, preset, .. } = &self.all[row];
+        let Some(id) = id else { return format!("#{}", row + 1) };
+        let prefix = preset.map(|preset| self.address(preset) + "/").unwrap_or_default();
+        match self
+            .with_id(id)
+            .iter()
+            .filter(|&&other| other < row && self.all[other].preset == *preset)
+            .count()
+        {
+            0 => format!("{prefix}{id}"),
+            earlier => format!("{prefix}{id}#{}", earlier + 1),
+        }
+    }
+
+    /// The inverse of [`Rows::address`].
+    pub fn at(&self, address: &str) -> Option<RowId> {
+        (0..self.all.len()).find(|&row| {
+            self.all[row].id.as_ref().is_none_or(|id| address.contains(&**id)) && self.address(row) == address
+        })
+    }
+
     /// The parent of `row`, then its parent, and so on.
     pub fn ancestors(&self, row: RowId) -> impl Iterator<Item = RowId> {
         std::iter::successors(self.all[row].parent, |&row| self.all[row].parent)

@@ -68,7 +68,7 @@ impl Files {
 
     pub fn read(&self, path: &str) -> Content {
         if is_credentials(path) {
-            return Content::Refused("it holds DSH's stored keys, which dsh-whatif never reads".into());
+            return Content::credentials();
         }
         match self.edits.get(path) {
             Some(bytes) => Content::sized(bytes.len() as u64, || Ok(bytes.clone())),

@@ -54,6 +54,11 @@ pub enum Kind {
 }
 
 impl Content {
+    /// The answer for DSH's key store.
+    pub fn credentials() -> Self {
+        Self::Refused("it holds DSH's stored keys, which dsh-whatif never reads".into())
+    }
+
     /// Reads a file of `size` bytes, unless that is past the limit.
     pub fn sized(size: u64, read: impl FnOnce() -> io::Result<Rc<[u8]>>) -> Self {
         if size > limits::FILE_BYTES {

@@ -1,0 +1,24 @@
+//! Names this build by its sources. Cached catalogs and the page's worker are valid only for the build that made them.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::{fs, io};
+
+fn main() -> io::Result<()> {
+    let mut hasher = DefaultHasher::new();
+    for input in ["src", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={input}");
+        hash(Path::new(input), &mut hasher)?;
+    }
+    println!("cargo::rustc-env=BUILD_ID={:016x}", hasher.finish());
+    Ok(())
+}
+
+fn hash(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    if path.is_file() {
+        return fs::read(path).map(|bytes| bytes.hash(hasher));
+    }
+    let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    entries.sort();
+    entries.iter().try_for_each(|entry| hash(entry, hasher))
+}

@@ -1,0 +1,70 @@
+//! The commands and their options.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+/// Shows what DeepSeek Harness (DSH) makes of a configuration, without running it.
+#[derive(Parser)]
+#[command(
+    name = "dsh-whatif",
+    version,
+    after_help = "Exit codes: 0 all is well, 1 problems were found, 2 could not look."
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// The DSH home, or a zip or tar.gz of it [default: $DSH_HOME, else ~/.dsh]
+    #[arg(long, global = true, value_name = "DIR|ZIP")]
+    pub home: Option<String>,
+
+    /// The profile to inspect [default: the home's only profile, else web]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub profile: Option<String>,
+
+    /// One more patch file on top, as in dsh; can be repeated
+    #[arg(long = "patch", global = true, value_name = "FILE")]
+    pub patches: Vec<String>,
+
+    /// An npm install of DSH, its runtime executable or its wheel [default: the dsh on PATH]
+    #[arg(long, global = true, value_name = "PATH")]
+    pub dsh: Option<PathBuf>,
+
+    /// How to print the result
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+
+    /// Show secrets instead of masking them
+    #[arg(long, global = true)]
+    pub reveal: bool,
+
+    /// The app's own arguments, as in dsh
+    #[arg(last = true, global = true, value_name = "APP_ARGS")]
+    pub app_args: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print what `dsh --dump-config` prints, secrets included, and write nothing
+    Dump,
+    /// Report what stops DSH and which edits have no effect
+    Check,
+    /// Explain one line, row or key
+    Why {
+        /// FILE:LINE, a row's id, or row.config.key
+        target: String,
+    },
+    /// Write the site's catalog of the release that --dsh names
+    #[command(hide = true)]
+    Catalog {
+        #[arg(long)]
+        output: PathBuf,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}

@@ -1,0 +1,76 @@
+//! From arguments and the process's own environment to a session.
+
+use std::env;
+use std::fs::File;
+use std::rc::Rc;
+
+use super::args::{Args, Command};
+use super::disk::{Disk, PLATFORM, normalised};
+use super::{Error, cache, locate};
+use crate::compose::{Env, Launch, profile_names};
+use crate::files::archive::Format;
+use crate::files::{Files, Kind};
+use crate::inspect::{Session, find_home};
+use crate::release::Release;
+
+pub fn session(args: &Args) -> Result<Session, Error> {
+    let cwd = normalised(&env::current_dir()?)?;
+    let user_home = env::home_dir().map(|folder| normalised(&folder)).transpose()?;
+    let given =
+        args.home.clone().or_else(|| env::var("DSH_HOME").ok()).filter(|home| !home.trim().is_empty());
+    let home = expand(given.as_deref().unwrap_or("~/.dsh"), &cwd, user_home.as_deref());
+
+    let mut files = Files::of(Rc::new(Disk));
+    match files.kind(&home) {
+        Kind::File => mount_archive(&mut files, &home)?,
+        // DSH would create it, so a dump has an answer. For anything else it is a slip.
+        Kind::Absent if args.home.is_some() && !matches!(args.command, Command::Dump) => {
+            return Err(Error::Message(format!("the home `{}` does not exist", PLATFORM.display(&home))));
+        }
+        _ => {}
+    }
+    let variables = env::vars_os()
+        .map(|(name, value)| (name.to_string_lossy().into(), Some(value.to_string_lossy().into())));
+    let launch = Launch {
+        profile: args.profile.clone().map_or_else(|| default_profile(&files, &home), Ok)?,
+        patches: args.patches.iter().map(|file| PLATFORM.resolve(&cwd, file)).collect(),
+        args: args.app_args.clone(),
+        platform: PLATFORM,
+        env: Env { stated: variables.collect(), is_complete: true },
+        cwd: Some(cwd),
+        user_home,
+        home,
+    };
+    let release = Release::of(Rc::new(cache::catalog(&locate::find(args.dsh.as_deref())?)?));
+    Ok(Session { reveal: args.reveal, ..Session::new(files, release, launch) })
+}
+
+/// A path as DSH reads `$DSH_HOME`.
+fn expand(path: &str, cwd: &str, user_home: Option<&str>) -> String {
+    match path.strip_prefix('~').zip(user_home) {
+        Some((rest, user_home)) if rest.is_empty() || rest.starts_with(['/', '\\']) => {
+            PLATFORM.join(user_home, rest.get(1..).unwrap_or(""))
+        }
+        _ => PLATFORM.resolve(cwd, path),
+    }
+}
+
+/// Puts the home that an archive holds at the archive's own path.
+fn mount_archive(files: &mut Files, archive: &str) -> Result<(), Error> {
+    let unusable =
+        |why: &str| Error::Message(format!("cannot use `{}` as a home: {why}", PLATFORM.display(archive)));
+    let format = Format::of(archive).ok_or_else(|| unusable("it is not a folder, a zip or a tar.gz"))?;
+    let source = format.open(File::open(archive)?).map_err(|error| unusable(&error.to_string()))?;
+    let root =
+        find_home(&Files::of(source.clone())).ok_or_else(|| unusable("it holds no `profiles` folder"))?;
+    files.mount(archive, source, &root);
+    Ok(())
+}
+
+fn default_profile(files: &Files, home: &str) -> Result<String, Error> {
+    match &profile_names(files, home)[..] {
+        [only] => Ok(only.clone()),
+        all if all.is_empty() || all.iter().any(|name| name == "web") => Ok("web".into()),
+        all => Err(Error::Message(format!("choose a profile with `--profile`: {}", all.join(", ")))),
+    }
+}

@@ -1,0 +1,133 @@
+//! What rules look at, and the questions that several of them ask.
+
+use std::rc::Rc;
+
+use crate::compose::{Composition, Document, END, LayerKind, Loader, Place, RowId, Rows, Tree, Written};
+use crate::secrets;
+use crate::yaml::{self, Node, Span, Value};
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub loader: Loader<'a>,
+    pub composition: &'a Composition,
+    /// Whether messages may hold secrets.
+    pub reveal: bool,
+}
+
+/// A preset's own copy of a row.
+pub struct PresetCopy {
+    pub preset: String,
+    /// The row that holds the preset, in releases where presets are rows.
+    pub holder: Option<RowId>,
+    pub place: Place,
+}
+
+impl<'a> Context<'a> {
+    pub fn tree(&self) -> &'a Tree {
+        &self.composition.tree
+    }
+
+    pub fn rows(&self) -> &'a Rows {
+        &self.composition.rows
+    }
+
+    pub fn place(&self, written: &Written) -> Place {
+        self.tree().place(written)
+    }
+
+    /// The value that a row ends up with under `key`.
+    pub fn last(&self, row: &Written, key: &str) -> Option<Written> {
+        self.tree().get(row, key, END)
+    }
+
+    pub fn kind_of(&self, written: &Written) -> LayerKind {
+        self.composition.layer_of(written).kind
+    }
+
+    /// How messages name a row.
+    pub fn label(&self, row: &Written) -> String {
+        let text = |key| {
+            self.last(row, key)
+                .filter(|found| found.value.is_truthy())
+                .map(|found| found.value.to_js_string())
+        };
+        text("id").or_else(|| text("name")).unwrap_or_else(|| "(no id)".into())
+    }
+
+    /// `value`, which stands under `keys`, as it may be shown.
+    pub fn safe(&self, keys: &[impl AsRef<str>], value: &Value) -> Value {
+        if self.reveal { value.clone() } else { secrets::mask_value(keys, value) }
+    }
+
+    /// `value` in backticks, short enough for a sentence.
+    pub fn show(&self, keys: &[impl AsRef<str>], value: &Value) -> String {
+        const LONGEST: usize = 60;
+        let text = yaml::inline(&self.safe(keys, value)).replace('`', "'");
+        match text.char_indices().nth(LONGEST) {
+            Some((end, _)) => format!("`{}…`", &text[..end]),
+            None => format!("`{text}`"),
+        }
+    }
+
+    /// The first bundle that we could not read, and that may change what a rule would say.
+    pub fn unseen_bundle(&self) -> Option<&'a str> {
+        let unseen = self.composition.unseen_layers().map(|(_, layer)| layer);
+        unseen.filter(|layer| !layer.kind.is_own()).map(|layer| layer.label.as_str()).next()
+    }
+
+    /// The rows with this id that the presets in use carry.
+    pub fn preset_copies(&self, id: &str) -> Vec<PresetCopy> {
+        let rows = self.rows();
+        let in_tree = rows.with_id(id).iter().filter_map(|&row| {
+            let holder = rows[row].preset?;
+            let name = self.last(&rows[holder].object, "config").and_then(|config| config.child("id"));
+            let preset =
+                name.map_or_else(|| rows[holder].label().to_owned(), |name| name.value.to_js_string());
+            Some(PresetCopy { preset, holder: Some(holder), place: self.place(&rows[row].object) })
+        });
+        let folders =
+            self.loader.release.catalog.presets.iter().filter(|_| !rows.with_id("agent-presets").is_empty());
+        let in_folders = folders.filter_map(|(preset, file)| {
+            let document = self.loader.documents.open(&file.name, "/", file.text.as_bytes());
+            let span = find_row(document.yaml().ok()?, id)?;
+            Some(PresetCopy { preset: preset.clone(), holder: None, place: document.place(span) })
+        });
+        in_tree.chain(in_folders).collect()
+    }
+}
+
+fn find_row(list: &Node, id: &str) -> Option<Span> {
+    list.value.as_list()?.iter().find_map(|row| {
+        match row.value.get("id").and_then(Value::as_text) == Some(id) {
+            true => Some(row.span),
+            false => find_row(&row.value.field("config")?.node, id),
+        }
+    })
+}
+
+/// All of a document.
+pub fn whole(document: &Rc<Document>) -> Place {
+    document.place(Span { start: 0, end: document.text.len() })
+}
+
+/// Names in backticks, as a phrase: "`a`, `b` and 3 more".
+pub fn listed(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 5;
+    let mut parts: Vec<_> = names.iter().take(SHOWN).map(|name| format!("`{}`", name.as_ref())).collect();
+    if names.len() > SHOWN {
+        parts.push(format!("{} more", names.len() - SHOWN));
+    }
+    match parts.split_last() {
+        Some((last, before)) if !before.is_empty() => format!("{} and {last}", before.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase().replace('_', "-");
+    let allowed = (word.len() / 4).clamp(1, 3);
+    let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed);
+    let scored = near.map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate));
+    scored.min().filter(|(distance, _)| *distance <= allowed).map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,38 @@
+//! Verdicts for every edit, and findings, from one pass over the tree's history.
+
+mod context;
+mod diagnosis;
+mod edit;
+mod excerpt;
+mod rules;
+mod walk;
+
+pub use context::{Context, closest};
+pub use diagnosis::{Diagnosis, Effect, Finding, Link, Severity, Verdict};
+pub use edit::Part;
+pub use excerpt::excerpt;
+pub use rules::{RULES, Rule, not_a_layer};
+
+/// What can be said about one composition.
+#[derive(Default)]
+pub struct Explanation {
+    /// In file order within each layer, and each before the parts that it holds.
+    pub verdicts: Vec<Verdict>,
+    /// Root causes first.
+    pub findings: Vec<Finding>,
+}
+
+pub fn explain(cx: &Context) -> Explanation {
+    let mut explanation = Explanation::default();
+    for finding in RULES.iter().filter_map(|rule| rule.find).flat_map(|find| find(cx)) {
+        let verdict = |place| Verdict::of_file(place, Some(finding.diagnosis.clone()));
+        explanation.verdicts.extend(finding.voids.iter().cloned().map(verdict));
+        explanation.findings.push(finding);
+    }
+    walk::judge_layers(cx, &mut explanation);
+    explanation.findings.sort_by_key(|finding| {
+        let Diagnosis { severity, rule, .. } = &*finding.diagnosis;
+        (*severity, RULES.iter().position(|listed| listed.name == rule.name))
+    });
+    explanation
+}

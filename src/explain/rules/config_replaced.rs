@@ -1,0 +1,43 @@
+use super::{Context, Diagnosis, Edit, Rule, Severity};
+use crate::compose::Written;
+use crate::explain::Effect;
+use crate::explain::context::listed;
+
+pub static RULE: Rule = Rule {
+    name: "config-replaced",
+    doc: "`config` is replaced whole, never merged. Keys that the entry leaves out are lost, and fall back to the \
+          plugin's defaults, not to the earlier layer. A lost `!!js` no longer reads its flag or variable.",
+    judge: Some(judge),
+    find: None,
+};
+
+fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
+    let previous = edit.previous(cx).filter(|_| edit.is_key("config") && edit.written.value.expression().is_none())?;
+    let row = edit.row.as_ref()?;
+    // Keys that the user wrote themselves are reported where they stand, as overridden.
+    if cx.kind_of(&previous).is_own() {
+        return None;
+    }
+    let last = cx.last(row, "config")?;
+    let mut lost = Vec::new();
+    collect_lost(&previous, &[&edit.written, &last], "", &mut lost);
+    let first = cx.place(&lost.first()?.1);
+    let names: Vec<_> = lost.iter().map(|(name, _)| name).collect();
+    let message = format!("`config` is replaced whole, so `{}` loses {} from {}", cx.label(row), listed(&names), cx.place(&previous));
+    let label = format!("in effect, drops {} key{}", lost.len(), if lost.len() == 1 { "" } else { "s" });
+    let severity = if edit.layer.kind.is_own() { Severity::Warning } else { Severity::Note };
+    let diagnosis = RULE.says("keys-lost", label, message).effect(Effect::Effective).severity(severity);
+    Some(diagnosis.link("the lost keys", first).help("repeat the keys that you want to keep"))
+}
+
+/// The keys of `old`, at any depth, that none of `new` has.
+fn collect_lost(old: &Written, new: &[&Written], prefix: &str, lost: &mut Vec<(String, Written)>) {
+    for (key, value) in old.children().filter(|_| old.value.as_plain_map().is_some()) {
+        let kept: Vec<_> = new.iter().filter_map(|new| new.child(key)).collect();
+        if kept.is_empty() {
+            lost.push((format!("{prefix}{key}"), value));
+        } else if kept.iter().all(|kept| kept.value.as_plain_map().is_some()) {
+            collect_lost(&value, &kept.iter().collect::<Vec<_>>(), &format!("{prefix}{key}."), lost);
+        }
+    }
+}

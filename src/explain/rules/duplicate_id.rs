@@ -1,0 +1,35 @@
+use super::{Context, Diagnosis, Edit, Rule, Severity};
+use crate::explain::{Effect, Part};
+
+pub static RULE: Rule = Rule {
+    name: "duplicate-id",
+    doc: "Two rows have one id. In one list, only the later row runs, and DSH before 0.1.6 does not start. \
+          In different groups, which module gets which config is a race.",
+    judge: Some(judge),
+    find: None,
+};
+
+fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
+    let (rows, own) = (cx.rows(), edit.row_id(cx).filter(|_| edit.is_whole_row())?);
+    let id = rows[own].id.as_deref()?;
+    let twins = || rows.with_id(id).iter().copied().filter(|&other| other != own && rows[other].preset == rows[own].preset);
+    let siblings = || twins().filter(|&other| rows[other].parent == rows[own].parent);
+    let place = |row| cx.place(&rows[row].object);
+    let is_fatal = cx.loader.release.rules.rejects_duplicate_ids;
+    if let Some(later) = siblings().next_back().filter(|&later| later > own) {
+        let message = format!("another row `{id}` at {} takes this one's place", place(later));
+        // The later row carries the finding, unless that leaves a change to this one unexplained.
+        return Some(RULE.says("replaced", "replaced by a later row", message).link("the later row", place(later)).quiet_if(edit.is_new));
+    }
+    let earlier = twins().find(|&other| other < own).filter(|_| edit.part == Part::Row)?;
+    let says = |reason, outcome: &str| {
+        let message = format!("the id `{id}` is already taken at {}; {outcome}", place(earlier));
+        let help = "give this row another id or, to change the existing row, patch it without `insert`";
+        RULE.says(reason, "duplicate id", message).link("the earlier row", place(earlier)).help(help)
+    };
+    Some(match siblings().next() {
+        Some(_) if is_fatal => says("fatal", "DSH does not start").severity(Severity::Error),
+        Some(_) => says("replaces", "only this row runs").effect(Effect::Effective),
+        None => says("race", "DSH mixes the two rows up in a way that cannot be predicted").effect(Effect::Unknown),
+    })
+}

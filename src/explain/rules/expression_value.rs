@@ -1,0 +1,17 @@
+use super::{Context, Diagnosis, Edit, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "expression-value",
+    doc: "A `!!js` expression does not give the value that it seems to. Unquoted, `a ? b : c` is no expression at all: \
+          YAML reads it as a mapping, which under `disabled` always switches the row off.",
+    judge: Some(judge),
+    find: None,
+};
+
+fn judge(_: &Context, edit: &Edit) -> Option<Diagnosis> {
+    edit.keys.last()?;
+    edit.written.value.get("[object Object]")?;
+    let outcome = if edit.is_key("disabled") { ", so the row is always off" } else { "" };
+    let message = format!("the `: ` makes `{}` a mapping and not an expression{outcome}", edit.path());
+    Some(RULE.says("unquoted-colon", "not an expression", message).help("put the whole expression after `!!js` in quotes"))
+}

@@ -1,0 +1,33 @@
+use super::{Context, Finding, Rule, faults};
+use crate::compose::Cause;
+use crate::compose::compatibility::Incompatibility;
+use crate::release::{Version, satisfies};
+
+pub static RULE: Rule = Rule {
+    name: "incompatible-version",
+    doc: "A package asks for another DSH version, in `engines.dsh` or else in its `@deepseek-ai/dsh*` peers. \
+          A release candidate sorts below its release, so `^0.2.1` refuses 0.2.1-rc.2. The profile's \
+          `compatibility.json` can exempt one exact version of the package on one exact version of DSH.",
+    judge: None,
+    find: Some(find),
+};
+
+fn find(cx: &Context) -> Vec<Finding> {
+    faults(cx, |fault, _| {
+        let Cause::Incompatible(Incompatibility { package, dsh, unmet, .. }) = &fault.cause else { return None };
+        let (name, range) = unmet.first()?;
+        let mut message = format!("`{package}` asks for DSH `{range}` (in `{name}`), and this is {dsh}");
+        if satisfies(&Version::new(dsh.major, dsh.minor, dsh.patch), range) {
+            message += ", a prerelease that sorts below that range";
+        }
+        let bare = package.rsplit_once('@').map_or("", |(name, _)| name);
+        let mut exempted = cx.composition.stack.exemptions.as_map().into_iter().flat_map(|all| all.keys());
+        let is_outdated = exempted.any(|key| key.rsplit_once('@').is_some_and(|(name, _)| name == bare));
+        if is_outdated {
+            message += "; its exemption is for another version";
+        }
+        let file = cx.loader.launch.name_of(&cx.loader.launch.in_profile("compatibility.json"));
+        let help = format!("update the bundle or, at your own risk, add `\"{package}\": [\"{dsh}\"]` to `{file}`");
+        Some(RULE.says(if is_outdated { "exemption-outdated" } else { "range" }, "needs another DSH", message).help(help))
+    })
+}

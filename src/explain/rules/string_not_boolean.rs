@@ -1,0 +1,17 @@
+use super::{Context, Diagnosis, Edit, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "string-not-boolean",
+    doc: "Only `true` and `false` are booleans in DSH's YAML. `no`, `off` and a quoted `'false'` are text, \
+          and any text under `disabled` switches the row off.",
+    judge: Some(judge),
+    find: None,
+};
+
+fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
+    let text = edit.written.value.as_text().filter(|_| edit.is_key("disabled") && edit.successor(cx).is_none())?;
+    matches!(text.trim().to_lowercase().as_str(), "no" | "n" | "off" | "false" | "0" | "none" | "null" | "否").then(|| {
+        let message = format!("`{text}` is text here, and any text disables `{}`", cx.label(edit.row.as_ref().unwrap_or(&edit.written)));
+        RULE.says("disables", "this disables the row", message).help("write `disabled: false`, without quotes")
+    })
+}

@@ -1,0 +1,95 @@
+//! Takes every edit past the rules, from whole entries down to single keys.
+
+use std::rc::Rc;
+
+use super::edit::Edit;
+use super::{Context, Diagnosis, Effect, Explanation, Finding, Part, RULES, Verdict};
+use crate::compose::{LayerKind, Outcome, Status};
+
+pub(super) fn judge_layers(cx: &Context, out: &mut Explanation) {
+    let layers = &cx.composition.stack.layers;
+    for layer in layers.iter().filter(|layer| matches!(layer.status, Status::Applied)) {
+        let listed = layer.listed.clone().filter(|place| place.span.end > 0);
+        out.verdicts.extend(listed.map(|place| Verdict::of_file(place, None)));
+    }
+    for patch in &cx.tree().patches {
+        let layer = &layers[patch.layer.0];
+        if layer.kind.is_own() || layer.kind == LayerKind::Bundle {
+            let row = if let Outcome::Updated { row } = &patch.outcome { Some(row.clone()) } else { None };
+            let written = patch.entry.clone();
+            let entry =
+                Edit { layer, patch, part: Part::Entry, written, row, keys: Vec::new(), is_new: false };
+            judge(cx, &entry, out, out.findings.len());
+        }
+    }
+}
+
+/// Gives `edit` and its parts their verdicts, and returns the position of its own.
+///
+/// The findings from `first_finding` on are those of the same entry.
+fn judge(cx: &Context, edit: &Edit, out: &mut Explanation, first_finding: usize) -> usize {
+    let diagnosis = diagnose(cx, edit).map(Rc::new);
+    let (place, row) = (cx.place(&edit.written), edit.row_id(cx));
+    if let Some(diagnosis) = diagnosis.clone().filter(|diagnosis| diagnosis.severity.is_some()) {
+        // Ten keys lost to one later entry are one thing to mend.
+        let is_twin = |finding: &Finding| {
+            let other = &finding.diagnosis;
+            finding.row == row && other.rule.name == diagnosis.rule.name && other.help == diagnosis.help
+        };
+        if !out.findings[first_finding..].iter().rev().take(RULES.len()).any(is_twin) {
+            out.findings.push(Finding { place: place.clone(), row, diagnosis, voids: Vec::new() });
+        }
+    }
+    let effect = diagnosis.as_ref().map_or(Effect::Effective, |diagnosis| diagnosis.effect);
+    let own = out.verdicts.len();
+    let keys = edit.keys.clone();
+    out.verdicts.push(Verdict { place, part: edit.part, row, keys, effect, is_partial: false, diagnosis });
+    if effect == Effect::Effective {
+        let parts = edit.parts(cx);
+        let judged: Vec<_> =
+            parts.iter().map(|part| (judge(cx, part, out, first_finding), is_restated(cx, part))).collect();
+        sum_up(&mut out.verdicts, own, &judged);
+    }
+    own
+}
+
+/// The first stage that stops the edit or, if none does, the first remark on it.
+fn diagnose(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
+    let mut remark = None;
+    for diagnosis in RULES.iter().filter_map(|rule| rule.judge?(cx, edit)) {
+        if diagnosis.effect != Effect::Effective {
+            return Some(diagnosis);
+        }
+        remark.get_or_insert(diagnosis);
+    }
+    remark
+}
+
+/// Whether a key only repeats its earlier value, as the siblings of a changed `config` key must.
+fn is_restated(cx: &Context, edit: &Edit) -> bool {
+    edit.previous(cx).and_then(|top| edit.within(&top)).is_some_and(|before| edit.equals(cx, &before))
+}
+
+/// A whole has no effect when none of the changes in it has. `parts` are positions, each with whether it is restated.
+fn sum_up(verdicts: &mut [Verdict], whole: usize, parts: &[(usize, bool)]) {
+    let has_changes = parts.iter().any(|(_, is_restated)| !is_restated);
+    let changes: Vec<_> = parts
+        .iter()
+        .filter(|(_, is_restated)| !is_restated || !has_changes)
+        .map(|(at, _)| &verdicts[*at])
+        .collect();
+    let with = |effect| changes.iter().find(|part| part.effect == effect);
+    let is_amiss = |part: &&Verdict| {
+        part.is_partial
+            || (part.effect == Effect::NoEffect
+                && part.diagnosis.as_ref().is_some_and(|found| found.severity.is_some()))
+    };
+    // An inserted row is an effect of its own, whatever becomes of its keys.
+    let stands = with(Effect::Effective).is_some() || verdicts[whole].part == Part::Row;
+    match with(Effect::Unknown).or(with(Effect::NoEffect)).filter(|_| !stands) {
+        Some(part) => {
+            (verdicts[whole].effect, verdicts[whole].diagnosis) = (part.effect, part.diagnosis.clone())
+        }
+        None => verdicts[whole].is_partial = changes.iter().any(is_amiss),
+    }
+}

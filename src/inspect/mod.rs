@@ -1,0 +1,66 @@
+//! The stages in order. The page, the JS API and the CLI only fetch files and render what this returns.
+
+mod cascade;
+mod contents;
+mod report;
+mod steps;
+mod why;
+
+pub use cascade::{Cascade, KeyCascade, Standing, Write};
+pub use contents::find_home;
+pub use report::{
+    EditReport, FindingReport, LayerReport, LayerState, LinkReport, Location, Outcome, Report, RowReport,
+    RowState,
+};
+pub use steps::{Change, DiffLine, RowDiff, StepView, TreeRow};
+pub use why::{Answer, Target, WhyError};
+
+use crate::compose::{Composition, Documents, Launch, Loader, PastedDump, compose};
+use crate::explain::{Context, Explanation, explain};
+use crate::files::Files;
+use crate::release::Release;
+
+/// Everything that one inspection reads. Keep it between edits: it parses only the files that changed.
+pub struct Session {
+    pub files: Files,
+    pub release: Release,
+    pub launch: Launch,
+    pub dump: Option<PastedDump>,
+    /// Whether output may hold secrets.
+    pub reveal: bool,
+    pub documents: Documents,
+}
+
+/// The result of all stages.
+pub struct Inspection<'a> {
+    pub session: &'a Session,
+    pub composition: Composition,
+    pub explanation: Explanation,
+}
+
+impl Session {
+    pub fn new(files: Files, release: Release, launch: Launch) -> Self {
+        Self { files, release, launch, dump: None, reveal: false, documents: Documents::default() }
+    }
+
+    pub fn loader(&self) -> Loader<'_> {
+        let Self { files, release, launch, dump, documents, .. } = self;
+        Loader { files, release, launch, documents, dump: dump.as_ref() }
+    }
+
+    pub fn inspect(&self) -> Inspection<'_> {
+        let mut inspection = Inspection {
+            session: self,
+            composition: compose(&self.loader()),
+            explanation: Explanation::default(),
+        };
+        inspection.explanation = explain(&inspection.context());
+        inspection
+    }
+}
+
+impl Inspection<'_> {
+    pub fn context(&self) -> Context<'_> {
+        Context { loader: self.session.loader(), composition: &self.composition, reveal: self.session.reveal }
+    }
+}

@@ -1,0 +1,242 @@
+//! The public result, as `check --format json` prints it. `docs/report.md` describes each field.
+
+use serde::{Deserialize, Serialize};
+
+use super::Inspection;
+use crate::compose::{Layer, LayerKind, Place, RowId, Status};
+use crate::explain::{Diagnosis, Effect, Finding, Part, Severity, Verdict};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub schema: u32,
+    pub dsh: String,
+    /// The release whose shipped rows stand in for those of `dsh`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub borrowed_from: Option<String>,
+    pub profile: String,
+    pub outcome: Outcome,
+    pub layers: Vec<LayerReport>,
+    pub rows: Vec<RowReport>,
+    pub edits: Vec<EditReport>,
+    pub findings: Vec<FindingReport>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Started,
+    Failed,
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LayerReport {
+    pub name: String,
+    pub kind: LayerKind,
+    pub state: LayerState,
+    pub files: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LayerState {
+    Applied,
+    Absent,
+    Skipped,
+    Failed,
+    NotLoaded,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RowReport {
+    pub id: Option<String>,
+    pub name: Option<String>,
+    pub state: RowState,
+    pub missing: Vec<String>,
+    pub provides: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RowState {
+    Active,
+    Pending,
+    Failed,
+    Disabled,
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EditReport {
+    pub file: String,
+    pub line: u32,
+    pub end_line: u32,
+    pub verdict: Effect,
+    pub rule: Option<String>,
+    pub part: Part,
+    pub label: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub severity: Option<Severity>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<LinkReport>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FindingReport {
+    pub rule: String,
+    pub reason: String,
+    pub severity: Severity,
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<LinkReport>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LinkReport {
+    pub label: String,
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: u32,
+}
+
+impl From<&Place> for Location {
+    fn from(place: &Place) -> Self {
+        Self { file: place.document.name.clone(), line: place.line() }
+    }
+}
+
+impl std::fmt::Display for Location {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+impl Report {
+    /// Whether any finding is an error or a warning.
+    pub fn has_problems(&self) -> bool {
+        self.findings.iter().any(|finding| finding.severity != Severity::Note)
+    }
+}
+
+impl Inspection<'_> {
+    pub fn report(&self) -> Report {
+        let (release, rows) = (&self.session.release, &self.composition.rows);
+        let findings: Vec<_> =
+            self.explanation.findings.iter().map(|finding| self.finding_report(finding)).collect();
+        let host_rows = rows.iter().filter(|(_, row)| row.preset.is_none()).map(|(id, row)| RowReport {
+            id: row.id.as_deref().map(str::to_owned),
+            name: row.name.as_deref().map(str::to_owned),
+            state: self.row_state(id),
+            missing: Vec::new(),
+            provides: Vec::new(),
+            group: row.parent.map(|group| rows[group].label().to_owned()),
+        });
+        let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
+        Report {
+            schema: 1,
+            dsh: release.version.to_string(),
+            borrowed_from: release.is_borrowed().then(|| release.catalog.version.to_string()),
+            profile: self.session.launch.profile.clone(),
+            outcome: if has_error { Outcome::Failed } else { Outcome::Unknown },
+            layers: self.composition.stack.layers.iter().map(|layer| self.layer_report(layer)).collect(),
+            rows: host_rows.collect(),
+            edits: self.explanation.verdicts.iter().map(|verdict| self.edit_report(verdict)).collect(),
+            findings,
+        }
+    }
+
+    /// The state of a row of the final tree.
+    pub fn row_state(&self, row: RowId) -> RowState {
+        let (cx, rows) = (self.context(), &self.composition.rows);
+        let is_set = |row: RowId, key| {
+            cx.last(&rows[row].object, key)
+                .is_some_and(|set| set.value.is_truthy() && set.value.expression().is_none())
+        };
+        let is_off = !is_set(row, "group")
+            && [row].into_iter().chain(rows.ancestors(row)).any(|row| is_set(row, "disabled"));
+        if is_off { RowState::Disabled } else { RowState::Unknown }
+    }
+
+    fn layer_report(&self, layer: &Layer) -> LayerReport {
+        let name =
+            if layer.kind.is_own() { self.session.launch.name_of(&layer.label) } else { layer.label.clone() };
+        let manifest = layer.manifest.iter().filter(|_| layer.kind == LayerKind::Bundle);
+        let state = match layer.status {
+            Status::Applied => LayerState::Applied,
+            Status::Absent => LayerState::Absent,
+            Status::Skipped(_) => LayerState::Skipped,
+            Status::Fatal(_) => LayerState::Failed,
+            Status::Unseen(_) => LayerState::NotLoaded,
+        };
+        let files = layer.documents.iter().chain(manifest).map(|document| document.name.clone()).collect();
+        LayerReport { name, kind: layer.kind, state, files }
+    }
+
+    pub(super) fn edit_report(&self, verdict: &Verdict) -> EditReport {
+        let diagnosis = verdict.diagnosis.as_deref();
+        let plain = if verdict.is_partial { "partly in effect" } else { "in effect" };
+        EditReport {
+            file: verdict.place.document.name.clone(),
+            line: verdict.place.line(),
+            end_line: verdict.place.end_line(),
+            verdict: verdict.effect,
+            rule: diagnosis.map(|diagnosis| diagnosis.rule.name.to_owned()),
+            part: verdict.part,
+            label: diagnosis.map_or(plain, |diagnosis| &diagnosis.label).to_owned(),
+            row: verdict.row.map(|row| self.composition.rows.address(row)),
+            key: (!verdict.keys.is_empty()).then(|| verdict.keys.join(".")),
+            severity: diagnosis.and_then(|diagnosis| diagnosis.severity),
+            message: diagnosis.map(|diagnosis| diagnosis.message.clone()),
+            help: diagnosis.and_then(|diagnosis| diagnosis.help.clone()),
+            links: diagnosis.map(links).unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn finding_report(&self, finding: &Finding) -> FindingReport {
+        let Finding { place, diagnosis, .. } = finding;
+        FindingReport {
+            rule: diagnosis.rule.name.into(),
+            reason: diagnosis.reason.into(),
+            severity: diagnosis.severity.unwrap_or(Severity::Note),
+            file: place.document.name.clone(),
+            line: place.line(),
+            column: place.column(),
+            message: diagnosis.message.clone(),
+            help: diagnosis.help.clone(),
+            row: finding.row.map(|row| self.composition.rows.address(row)),
+            links: links(diagnosis),
+        }
+    }
+}
+
+fn links(diagnosis: &Diagnosis) -> Vec<LinkReport> {
+    diagnosis
+        .links
+        .iter()
+        .map(|link| LinkReport { label: link.label.clone(), location: (&link.place).into() })
+        .collect()
+}

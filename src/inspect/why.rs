@@ -1,0 +1,181 @@
+//! The answer for one line, row or key.
+
+use std::rc::Rc;
+
+use serde::Serialize;
+
+use super::{Cascade, EditReport, FindingReport, Inspection};
+use crate::compose::{END, Outcome, Place, RowId, Written};
+use crate::explain::{Effect, Part, Verdict, closest, not_a_layer};
+
+pub enum Target {
+    /// A file by its name in reports, and a line of it.
+    Line(String, u32),
+    /// A row's address, perhaps with the path of a key after it: `webserver.config.port`.
+    Row(String),
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Answer {
+    /// For a line, its own verdict first. For a row, those of the entries that touch it.
+    pub edits: Vec<EditReport>,
+    pub findings: Vec<FindingReport>,
+    pub rows: Vec<Cascade>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WhyError {
+    #[error("no row has the id `{0}`{hint}", hint = .1.as_ref().map(|near| format!("; did you mean `{near}`?")).unwrap_or_default())]
+    NoSuchRow(String, Option<String>),
+    #[error("no layer sets `{1}` on `{0}`")]
+    NoSuchKey(String, String),
+    #[error("there is no file `{0}`")]
+    NoSuchFile(String),
+    #[error("line {1} of `{0}` is not part of any entry")]
+    NothingThere(String, u32),
+}
+
+impl Inspection<'_> {
+    pub fn why(&self, target: &Target) -> Result<Answer, WhyError> {
+        match target {
+            Target::Line(file, line) => self.why_line(file, *line),
+            Target::Row(address) => self.why_row(address),
+        }
+    }
+
+    /// The narrowest verdict that holds a line. Of several on one line, one without effect comes first.
+    pub fn verdict_at(&self, file: &str, line: u32) -> Option<&Verdict> {
+        let holds = |verdict: &&Verdict| {
+            verdict.place.document.name == file
+                && (verdict.place.line()..=verdict.place.end_line()).contains(&line)
+        };
+        let rank = |verdict: &&Verdict| {
+            (
+                verdict.place.end_line() - verdict.place.line(),
+                verdict.effect == Effect::Effective,
+                verdict.diagnosis.is_none(),
+            )
+        };
+        self.explanation.verdicts.iter().filter(holds).min_by_key(rank)
+    }
+
+    fn why_line(&self, file: &str, line: u32) -> Result<Answer, WhyError> {
+        let Some(verdict) = self.verdict_at(file, line) else { return self.why_unjudged(file, line) };
+        let (first, last) = (verdict.place.line(), verdict.place.end_line());
+        let is_within = |place: &Place| place.document.name == file && (first..=last).contains(&place.line());
+        let is_about_row = |row: Option<RowId>| row.is_some() && row == verdict.row;
+        let findings = self
+            .explanation
+            .findings
+            .iter()
+            .filter(|finding| is_within(&finding.place) || is_about_row(finding.row));
+        Ok(Answer {
+            edits: vec![self.edit_report(verdict)],
+            findings: findings.map(|finding| self.finding_report(finding)).collect(),
+            rows: verdict.row.map(|row| self.narrowed(row, &verdict.keys)).into_iter().collect(),
+        })
+    }
+
+    /// A line of a shipped file, a line between entries, or a file that is no layer.
+    fn why_unjudged(&self, file: &str, line: u32) -> Result<Answer, WhyError> {
+        let Inspection { composition, session, .. } = self;
+        let (stack, tree) = (&composition.stack, &composition.tree);
+        let mut read = stack
+            .layers
+            .iter()
+            .flat_map(|layer| layer.documents.iter().chain(&layer.manifest))
+            .chain([&stack.profile.manifest]);
+        if read.any(|document| document.name == file) {
+            let holds = |written: &Written| {
+                let place = tree.place(written);
+                place.document.name == file && (place.line()..=place.end_line()).contains(&line)
+            };
+            let patched = tree.patches.iter().filter(|patch| holds(&patch.entry)).find_map(|patch| {
+                match &patch.outcome {
+                    Outcome::Updated { row } => composition.rows.of(row),
+                    _ => None,
+                }
+            });
+            let row = composition
+                .rows
+                .iter()
+                .filter(|(_, row)| holds(&row.object))
+                .map(|(id, _)| id)
+                .last()
+                .or(patched);
+            return row
+                .map(|row| self.about_rows(&[row], &[]))
+                .ok_or_else(|| WhyError::NothingThere(file.into(), line));
+        }
+        let document = session
+            .loader()
+            .document(&session.launch.path_of(file))
+            .map_err(|_| WhyError::NoSuchFile(file.into()))?;
+        Ok(Answer {
+            edits: vec![self.edit_report(&not_a_layer(&self.context(), &document))],
+            ..Answer::default()
+        })
+    }
+
+    fn why_row(&self, target: &str) -> Result<Answer, WhyError> {
+        let rows = &self.composition.rows;
+        // An id may hold dots, so the longest one wins.
+        let ends = target.match_indices('.').map(|(at, _)| at).chain([target.len()]).rev();
+        let found = ends
+            .filter_map(|end| {
+                Some((rows.at(&target[..end]).or(rows.with_id(&target[..end]).first().copied())?, end))
+            })
+            .next();
+        let Some((row, end)) = found else {
+            let id = target.split('.').next().unwrap_or(target);
+            let near = closest(id, rows.iter().filter_map(|(_, row)| row.id.as_deref()));
+            return Err(WhyError::NoSuchRow(id.into(), near.map(str::to_owned)));
+        };
+        let keys: Vec<Rc<str>> = target[end..].split('.').skip(1).map(Rc::from).collect();
+        let twins = rows
+            .with_id(&target[..end])
+            .iter()
+            .copied()
+            .filter(|&twin| rows[twin].preset == rows[row].preset);
+        let all: Vec<_> = [row].into_iter().chain(twins.filter(|&twin| twin != row)).collect();
+        let answer = self.about_rows(&all, &keys);
+        if !keys.is_empty() && answer.rows.iter().flat_map(|row| &row.keys).all(|key| key.writes.is_empty()) {
+            return Err(WhyError::NoSuchKey(target[..end].into(), keys.join(".")));
+        }
+        Ok(answer)
+    }
+
+    fn about_rows(&self, rows: &[RowId], keys: &[Rc<str>]) -> Answer {
+        let is_about = |row: Option<RowId>| row.is_some_and(|row| rows.contains(&row));
+        let is_asked = |verdict: &&Verdict| {
+            is_about(verdict.row)
+                && if keys.is_empty() { verdict.part != Part::Key } else { verdict.keys == keys }
+        };
+        let findings = self.explanation.findings.iter().filter(|finding| is_about(finding.row));
+        Answer {
+            edits: self
+                .explanation
+                .verdicts
+                .iter()
+                .filter(is_asked)
+                .map(|verdict| self.edit_report(verdict))
+                .collect(),
+            findings: findings.map(|finding| self.finding_report(finding)).collect(),
+            rows: rows.iter().map(|&row| self.narrowed(row, keys)).collect(),
+        }
+    }
+
+    /// A row's cascade, for just the key at `path` and what lies below it.
+    fn narrowed(&self, row: RowId, path: &[Rc<str>]) -> Cascade {
+        let (rows, name) = (&self.composition.rows, path.join("."));
+        let mut cascade = self.cascade(rows, row, END);
+        cascade.keys.retain(|key| {
+            path.is_empty()
+                || key.key.strip_prefix(&name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        });
+        if cascade.keys.is_empty() && !path.is_empty() {
+            cascade.keys.push(self.key_cascade(rows, row, path, END));
+        }
+        cascade
+    }
+}
