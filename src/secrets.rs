@@ -208,7 +208,7 @@ mod tests {
     fn leaves_what_users_need_to_read() {
         for yaml in [
             "{apiKeyEnv: DEEPSEEK_API_KEY, maxTokens: 256, model: deepseek-v4-pro}",
-            "{apiKey: !!js process.env['TEAM_KEY'] ?? '', bypass: always}",
+            "apiKey: !!js process.env['TEAM_KEY'] ?? ''\nbypass: always",
             "{name: '@deepseek-ai/dsh-session-title-first-prompt-llm', url: https://example.com/a?b=c}",
             "{args: [--port, '8080'], text: 'The key idea: keep the token count low'}",
         ] {
