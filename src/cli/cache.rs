@@ -6,12 +6,21 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::Error;
-use super::locate::Located;
+use super::locate::{self, Located};
 use crate::files::path;
 use crate::release::Catalog;
 
+/// The catalog of the DSH at `path`, kept in the folder `cache`.
+pub fn installed_catalog(path: &Path, cache: &Path) -> Result<Catalog, Error> {
+    catalog_in(&locate::find(Some(path))?, Some(cache.into()))
+}
+
 pub fn catalog(install: &Located) -> Result<Catalog, Error> {
-    let file = folder().map(|folder| folder.join(format!("{:016x}.catalog", hash(install.path()))));
+    catalog_in(install, folder())
+}
+
+fn catalog_in(install: &Located, folder: Option<PathBuf>) -> Result<Catalog, Error> {
+    let file = folder.map(|folder| folder.join(format!("{:016x}.catalog", hash(install.path()))));
     let cached = file.as_ref().and_then(|file| {
         let bytes = fs::read(file).ok()?;
         let (stored, rest) = bytes.split_first_chunk()?;

@@ -16,7 +16,8 @@ use serde::Serialize;
 use crate::compose::{compose, dump};
 use crate::inspect::{Session, Target};
 use args::{Args, Command, Format};
-pub use disk::Disk;
+pub use cache::installed_catalog;
+pub use disk::{Disk, PLATFORM};
 pub use locate::open_install;
 
 /// Why a command could not look. It ends with exit code 2.

@@ -1,0 +1,7 @@
+//! All integration tests, as one binary so that they link once. One module a topic.
+
+#[path = "../common/mod.rs"]
+pub mod common;
+
+mod cases;
+mod dump;
