@@ -7,15 +7,17 @@ ROOT is a scratch folder that holds `case/`, the working directory, with the DSH
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 import re
 import shutil
-import signal
+import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -24,19 +26,29 @@ PROBE = Path(__file__).with_name("probe.mjs")
 TIMEOUT_S = 180
 
 
-def loopback_only() -> list[str]:
-    """A command prefix that gives DSH a network of its own, or nothing where that is unavailable."""
+@contextmanager
+def own_network() -> Iterator[list[str]]:
+    """A command prefix that leaves DSH only a loopback of its own, where the system allows it."""
     prefix = ["unshare", "-rn", "sh", "-c", 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"', "sh"]
-    works = shutil.which("unshare") and subprocess.run([*prefix, "true"], capture_output=True).returncode == 0
-    return prefix if works else []
+    if shutil.which("unshare") and subprocess.run([*prefix, "true"], capture_output=True).returncode == 0:
+        yield prefix
+        return
+    # On one network, two boots would want the same port. SQLite's lock works on every system.
+    with closing(sqlite3.connect(Path(tempfile.gettempdir(), "dsh-oracle.lock"), timeout=3600)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        yield []
 
 
 def environment(root: Path, extra: dict[str, str]) -> dict[str, str]:
     """A bare environment. Telemetry is off whatever the case says."""
+    windows: dict[str, str] = {}
+    if sys.platform == "win32":
+        windows = {"SYSTEMROOT": os.environ["SYSTEMROOT"], "USERPROFILE": str(root / "user")}
     return {
-        "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), "/usr/bin", "/bin"]),
         "HOME": str(root / "user"),
         "TMPDIR": str(root / "user"),
+        **windows,
         **extra,
         "DSH_HOME": str(root / "case/home"),
         "DSH_TELEMETRY_DISABLED": "1",
@@ -56,7 +68,6 @@ def run(argv: list[str], root: Path, env: dict[str, str]) -> Json:
             stdin=subprocess.PIPE,
             stdout=stdout,
             stderr=stderr,
-            start_new_session=True,
         ) as child,
     ):
         deadline = time.monotonic() + TIMEOUT_S
@@ -64,8 +75,8 @@ def run(argv: list[str], root: Path, env: dict[str, str]) -> Json:
             if child.stdin and b"plugin tree failed to load" in err.read_bytes():
                 child.stdin.close()  # After this error, 0.1 stdio profiles linger until EOF.
             if time.monotonic() > deadline:
-                os.killpg(child.pid, signal.SIGKILL)
-                sys.exit(f"DSH was still running after {TIMEOUT_S} s: {err.read_text()}")
+                child.kill()
+                sys.exit(f"DSH was still running after {TIMEOUT_S} s: {err.read_text('utf-8')}")
             time.sleep(0.02)
     return {"code": code, "stdout": out.read_bytes().decode(), "stderr": trim(err.read_bytes().decode())}
 
@@ -90,11 +101,8 @@ def probe_arguments(root: Path, watch: list[str]) -> list[str]:
 
 
 def boot(job: Json, root: Path) -> Json:
-    prefix = loopback_only()
-    argv = [*prefix, *job["command"], *probe_arguments(root, job["watch"]), *job["args"]]
-    with PROBE.open() as lock:
-        if not prefix:
-            fcntl.flock(lock, fcntl.LOCK_EX)  # On one network, two boots would want the same port.
+    with own_network() as prefix:
+        argv = [*prefix, *job["command"], *probe_arguments(root, job["watch"]), *job["args"]]
         result = run(argv, root, job["env"])
     seen = root / "seen.json"
     state = json.loads(seen.read_bytes()) if seen.exists() else {}
@@ -108,4 +116,4 @@ def dump(job: Json, root: Path) -> Json:
 
 if __name__ == "__main__":
     mode = {"dump": dump, "boot": boot}[sys.argv[1]]
-    print(json.dumps(mode(json.load(sys.stdin), Path(sys.argv[2]))))
+    print(json.dumps(mode(json.load(sys.stdin.buffer), Path(sys.argv[2]))))
