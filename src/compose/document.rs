@@ -27,7 +27,7 @@ pub struct Place {
 }
 
 /// The documents seen so far, by name.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Documents(RefCell<HashMap<String, Rc<Document>>>);
 
 impl Documents {

@@ -11,12 +11,14 @@ use crate::yaml::{Node, Value};
 
 const HEADING: &str = "# == ";
 
+#[derive(Clone)]
 pub struct PastedDump {
     pub document: Rc<Document>,
     runs: Vec<Run>,
 }
 
 /// The rows under one heading.
+#[derive(Clone)]
 struct Run {
     /// Where the heading starts.
     offset: usize,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Part, Rule};
+use super::{Candidate, Grade, Mender, Part, Rule, Stage};
 use crate::compose::{Place, RowId};
 
 /// One rule's account of one edit or file.
@@ -13,6 +13,7 @@ pub struct Diagnosis {
     pub rule: &'static Rule,
     /// Which of the rule's cases this is.
     pub reason: &'static str,
+    pub stage: Stage,
     pub effect: Effect,
     /// `None` if there is nothing to mend, so that it is a verdict and no finding.
     pub severity: Option<Severity>,
@@ -20,9 +21,13 @@ pub struct Diagnosis {
     pub label: String,
     /// The fact: lower case, the user's own text in backticks, no final period.
     pub message: String,
-    /// What to do about it, as a command.
+    /// What to do about it, as a command. It needs no terminal.
     pub help: Option<String>,
+    /// The same for a terminal.
+    pub command: Option<String>,
     pub links: Vec<Link>,
+    /// Likeliest first.
+    pub fixes: Vec<Candidate>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,12 +96,15 @@ impl Rule {
         Diagnosis {
             rule: self,
             reason,
+            stage: self.stage,
             effect: Effect::NoEffect,
             severity: Some(Severity::Warning),
             label: label.into(),
             message: message.into(),
             help: None,
+            command: None,
             links: Vec::new(),
+            fixes: Vec::new(),
         }
     }
 }
@@ -117,6 +125,25 @@ impl Diagnosis {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn stage(self, stage: Stage) -> Self {
+        Self { stage, ..self }
+    }
+
+    pub fn command(self, command: impl Into<String>) -> Self {
+        Self { command: Some(command.into()), ..self }
+    }
+
+    /// Adds a fix. `make` runs only when fixes are asked for, and returns `None` if it does not apply.
+    pub fn fix(
+        mut self,
+        grade: Grade,
+        title: impl Into<String>,
+        make: impl Fn(&mut Mender) -> Option<()> + 'static,
+    ) -> Self {
+        self.fixes.push(Candidate { grade, title: title.into(), make: Rc::new(make) });
+        self
     }
 
     pub fn link(mut self, label: impl Into<String>, place: Place) -> Self {

@@ -4,6 +4,8 @@ mod context;
 mod diagnosis;
 mod edit;
 mod excerpt;
+mod mend;
+mod rule;
 mod rules;
 mod walk;
 
@@ -11,7 +13,9 @@ pub use context::{Context, closest};
 pub use diagnosis::{Diagnosis, Effect, Finding, Link, Severity, Verdict};
 pub use edit::Part;
 pub use excerpt::excerpt;
-pub use rules::{RULES, Rule, not_a_layer};
+pub use mend::{Candidate, Grade, Mender};
+pub use rule::{Example, Rule, Stage};
+pub use rules::{RULES, not_a_layer};
 
 /// What can be said about one composition.
 #[derive(Default)]

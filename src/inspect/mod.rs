@@ -21,6 +21,7 @@ use crate::files::Files;
 use crate::release::Release;
 
 /// Everything that one inspection reads. Keep it between edits: it parses only the files that changed.
+#[derive(Clone)]
 pub struct Session {
     pub files: Files,
     pub release: Release,

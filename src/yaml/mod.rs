@@ -3,6 +3,7 @@
 //! DSH reads YAML with js-yaml's JSON schema plus the `!!js` tag. That reader accepts, rejects and
 //! misreads other documents than the YAML specification does, so a conforming parser cannot stand in for it.
 
+mod edit;
 mod error;
 mod json;
 mod parse;
@@ -10,8 +11,9 @@ mod scalar;
 mod value;
 mod write;
 
+pub use edit::{Draft, Fragment, Hop, editor_text, retype, route};
 pub use error::{Error, Problem};
 pub use parse::parse;
 pub use scalar::number_text;
 pub use value::{EXPRESSION_KEY, Field, Map, Node, Span, Value};
-pub use write::{inline, write};
+pub use write::{flow, inline, write};

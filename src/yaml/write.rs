@@ -35,6 +35,29 @@ pub fn inline(value: &Value) -> String {
     }
 }
 
+/// `value` on one line that reads back the same, also inside brackets.
+pub fn flow(value: &Value) -> String {
+    let join = |parts: Vec<String>| parts.join(", ");
+    match (value, value.expression()) {
+        (_, Some(source)) => format!("!!js {}", flow(&source.into())),
+        (Value::Text(text), _) => match inline(value) {
+            bare if bare == **text && text.contains([',', '[', ']', '{', '}']) => {
+                format!("'{}'", text.replace('\'', "''"))
+            }
+            other => other,
+        },
+        (Value::List(items), _) => {
+            format!("[{}]", join(items.iter().map(|item| flow(&item.value)).collect()))
+        }
+        (Value::Map(map), _) => {
+            let pairs =
+                map.iter().map(|(key, field)| flow(&(**key).into()) + ": " + &flow(&field.node.value));
+            format!("{{{}}}", join(pairs.collect()))
+        }
+        _ => write(value),
+    }
+}
+
 /// Writes a value at nesting `level`. A collection starts on this line if `compact`, else on the next.
 fn node(out: &mut String, value: &Value, level: usize, mut compact: bool) {
     let mut value = value;

@@ -1,11 +1,18 @@
-use super::{Context, Finding, Rule, faults};
+use super::{Context, Example, Stage, Finding, Rule, faults};
 use crate::compose::Cause;
 use crate::explain::context::closest;
 
 pub static RULE: Rule = Rule {
     name: "bundle-missing",
+    stage: Stage::Read,
     doc: "The profile lists a bundle that is neither part of DSH nor installed, or whose patch file is not in its \
           package. This is usually what a failed install or a removal leaves behind.",
+    example: Example::new(
+        "sdk-minimal",
+        r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal", "dsh-notes"] } } }"#,
+        r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal"] } } }"#,
+    )
+    .in_file("package.json"),
     judge: None,
     find: Some(find),
 };

@@ -1,11 +1,21 @@
-use super::{Context, Finding, Rule};
+use super::{Context, Example, Stage, Finding, Rule};
 use crate::explain::context::whole;
 use crate::yaml::Value;
 
 pub static RULE: Rule = Rule {
     name: "bundle-not-listed",
+    stage: Stage::Read,
     doc: "A bundle is installed but not in the profile's `dsh.profile.bundles`, so DSH never reads its patch. \
           Installing with a package manager does not add it there.",
+    example: Example::new(
+        "sdk-minimal",
+        r#"{ "dependencies": { "dsh-notes": "^1.0.0" }, "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal"] } } }"#,
+        r#"{ "dependencies": { "dsh-notes": "^1.0.0" }, "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal", "dsh-notes"] } } }"#,
+    )
+    .in_file("package.json").beside(&[
+        ("node_modules/dsh-notes/package.json", r#"{ "name": "dsh-notes", "version": "1.0.0", "dsh": { "bundle": { "patch": "patch.yml" } } }"#),
+        ("node_modules/dsh-notes/patch.yml", "- id: llm-retry\n  disabled: true\n"),
+    ]),
     judge: None,
     find: Some(find),
 };

@@ -1,12 +1,18 @@
-use super::{Context, Diagnosis, Edit, Rule, Severity};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
 use crate::compose::Written;
 use crate::explain::Effect;
 use crate::explain::context::listed;
 
 pub static RULE: Rule = Rule {
     name: "config-replaced",
+    stage: Stage::Merge,
     doc: "`config` is replaced whole, never merged. Keys that the entry leaves out are lost, and fall back to the \
           plugin's defaults, not to the earlier layer. A lost `!!js` no longer reads its flag or variable.",
+    example: Example::new(
+        "sdk",
+        "- id: agent-default-model\n  config:\n    model: deepseek-v4-pro\n",
+        "- id: agent-default-model\n  config:\n    model: deepseek-v4-pro\n    provider: deepseek-official\n",
+    ),
     judge: Some(judge),
     find: None,
 };

@@ -1,10 +1,16 @@
-use super::{Context, Diagnosis, Edit, Rule, Severity};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
 use crate::explain::{Effect, Part};
 
 pub static RULE: Rule = Rule {
     name: "duplicate-id",
+    stage: Stage::Merge,
     doc: "Two rows have one id. In one list, only the later row runs, and DSH before 0.1.6 does not start. \
           In different groups, which module gets which config is a race.",
+    example: Example::new(
+        "sdk-minimal",
+        "- insert:\n    - id: llm-retry\n      name: '@deepseek-ai/dsh-llm-retry'\n      disabled: true\n",
+        "- id: llm-retry\n  disabled: true\n",
+    ),
     judge: Some(judge),
     find: None,
 };

@@ -1,9 +1,15 @@
-use super::{Context, Diagnosis, Edit, Rule};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 
 pub static RULE: Rule = Rule {
     name: "expression-value",
+    stage: Stage::Parse,
     doc: "A `!!js` expression does not give the value that it seems to. Unquoted, `a ? b : c` is no expression at all: \
           YAML reads it as a mapping, which under `disabled` always switches the row off.",
+    example: Example::new(
+        "sdk-minimal",
+        "- id: llm-retry\n  disabled: !!js process.env.CI ? true : false\n",
+        "- id: llm-retry\n  disabled: !!js 'process.env.CI ? true : false'\n",
+    ),
     judge: Some(judge),
     find: None,
 };

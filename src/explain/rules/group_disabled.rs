@@ -1,9 +1,15 @@
 use super::row_disabled::switched_off;
-use super::{Context, Diagnosis, Edit, Rule};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 
 pub static RULE: Rule = Rule {
     name: "group-disabled",
+    stage: Stage::Active,
     doc: "A disabled group switches off every row in it. `disabled: false` on such a row does not help.",
+    example: Example::new(
+        "sdk-minimal",
+        "- insert:\n    - id: extras\n      name: cordis:group\n      group: true\n      disabled: true\n      config:\n        - id: tool-todo\n          name: '@deepseek-ai/dsh-tool-todo'\n          config:\n            allowParallelInProgress: true\n- id: tool-todo\n  disabled: false\n",
+        "- insert:\n    - id: extras\n      name: cordis:group\n      group: true\n      disabled: false\n      config:\n        - id: tool-todo\n          name: '@deepseek-ai/dsh-tool-todo'\n          config:\n            allowParallelInProgress: true\n- id: tool-todo\n  disabled: false\n",
+    ),
     judge: Some(judge),
     find: None,
 };

@@ -1,13 +1,23 @@
-use super::{Context, Finding, Rule, faults};
+use super::{Context, Example, Stage, Finding, Rule, faults};
 use crate::compose::Cause;
 use crate::compose::compatibility::Incompatibility;
 use crate::release::{Version, satisfies};
 
 pub static RULE: Rule = Rule {
     name: "incompatible-version",
+    stage: Stage::Read,
     doc: "A package asks for another DSH version, in `engines.dsh` or else in its `@deepseek-ai/dsh*` peers. \
           A release candidate sorts below its release, so `^0.2.1` refuses 0.2.1-rc.2. The profile's \
           `compatibility.json` can exempt one exact version of the package on one exact version of DSH.",
+    example: Example::new(
+        "sdk-minimal",
+        r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal", "dsh-notes"] } } }"#,
+        r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal"] } } }"#,
+    )
+    .in_file("package.json").beside(&[
+        ("node_modules/dsh-notes/package.json", r#"{ "name": "dsh-notes", "version": "1.0.0", "engines": { "dsh": "^0.1.0" }, "dsh": { "bundle": { "patch": "patch.yml" } } }"#),
+        ("node_modules/dsh-notes/patch.yml", "- id: llm-retry\n  disabled: true\n"),
+    ]),
     judge: None,
     find: Some(find),
 };

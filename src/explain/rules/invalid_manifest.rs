@@ -1,10 +1,17 @@
-use super::{Context, Finding, Rule, faults};
+use super::{Context, Example, Stage, Finding, Rule, faults};
 use crate::compose::Cause;
 
 pub static RULE: Rule = Rule {
     name: "invalid-manifest",
+    stage: Stage::Read,
     doc: "DSH cannot use a `package.json`. It reads strict JSON in UTF-8: no byte order mark (BOM), comments or \
           trailing commas. Windows PowerShell adds a BOM when it saves, and DSH's own error then names no file.",
+    example: Example::new(
+        "sdk-minimal",
+        r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal",] } } }"#,
+        r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal"] } } }"#,
+    )
+    .in_file("package.json"),
     judge: None,
     find: Some(find),
 };

@@ -1,12 +1,19 @@
-use super::{Context, Diagnosis, Edit, Rule, Severity};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
 use crate::compose::{LayerKind, TELEMETRY_ROW, TELEMETRY_SWITCH, Variable};
 use crate::explain::Effect;
 
 pub static RULE: Rule = Rule {
     name: "launcher-override",
+    stage: Stage::Merge,
     doc: "The launcher adds patches of its own above every file, and no dump shows them. Any value of \
           `DSH_TELEMETRY_DISABLED`, `0` too, disables `session-telemetry-otel`. Before 0.1.2 it also replaces \
           `roots` of `agent-presets`.",
+    example: Example::new(
+        "sdk",
+        "- id: session-telemetry-otel\n  disabled: false\n",
+        "[]\n",
+    )
+    .env(&[("DSH_TELEMETRY_DISABLED", "0")]),
     judge: Some(judge),
     find: None,
 };

@@ -1,21 +1,10 @@
 //! One file a rule. The list is in the order of DSH's stages, so that root causes come first.
 
 use super::edit::Edit;
-use super::{Context, Diagnosis, Finding, Severity};
+use super::{Context, Diagnosis, Example, Finding, Rule, Severity, Stage};
 use crate::compose::{Fault, Layer, Status};
 
 pub use wrong_file::not_a_layer;
-
-pub struct Rule {
-    /// Stable: scripts match on it.
-    pub name: &'static str,
-    /// What it finds and why that hurts, in Markdown.
-    pub doc: &'static str,
-    /// Looks at one edit. The first rule to deny it effect gives the verdict.
-    pub(super) judge: Option<fn(&Context, &Edit) -> Option<Diagnosis>>,
-    /// Looks at the files and the tree as a whole.
-    pub(super) find: Option<fn(&Context) -> Vec<Finding>>,
-}
 
 macro_rules! rules {
     ($($rule:ident,)*) => {

@@ -1,12 +1,18 @@
-use super::{Context, Diagnosis, Edit, Rule, Severity};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
 use crate::compose::{Launch, Miss, Outcome};
 use crate::explain::Effect;
 use crate::explain::context::closest;
 
 pub static RULE: Rule = Rule {
     name: "name-mismatch",
+    stage: Stage::Match,
     doc: "`name` in an entry only asserts which module the row has. If it differs, DSH skips the whole entry. \
           No patch can change a row's module: disable the row and insert another under a new id.",
+    example: Example::new(
+        "sdk-minimal",
+        "- id: llm-retry\n  name: dsh-llm-retry\n  disabled: true\n",
+        "- id: llm-retry\n  disabled: true\n",
+    ),
     judge: Some(judge),
     find: None,
 };

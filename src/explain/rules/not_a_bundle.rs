@@ -1,10 +1,20 @@
-use super::{Context, Finding, Rule, faults};
+use super::{Context, Example, Stage, Finding, Rule, faults};
 use crate::compose::Cause;
 
 pub static RULE: Rule = Rule {
     name: "not-a-bundle",
+    stage: Stage::Read,
     doc: "A listed package does not name a patch file under `dsh.bundle.patch` in its `package.json`. \
           A plain plugin is not listed as a bundle: a patch inserts it as a row.",
+    example: Example::new(
+        "sdk-minimal",
+        r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal", "dsh-notes"] } } }"#,
+        r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal"] } } }"#,
+    )
+    .in_file("package.json").beside(&[
+        ("node_modules/dsh-notes/package.json", r#"{ "name": "dsh-notes", "type": "module", "main": "index.js" }"#),
+        ("node_modules/dsh-notes/index.js", "export function apply() {}\n"),
+    ]),
     judge: None,
     find: Some(find),
 };

@@ -1,10 +1,16 @@
-use super::{Context, Diagnosis, Edit, Rule};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 use crate::compose::{Miss, Outcome};
 
 pub static RULE: Rule = Rule {
     name: "not-a-group",
+    stage: Stage::Match,
     doc: "With `insert`, an entry's `id` names the group to insert into. It is not the new row's id, nor a position. \
           DSH skips the entry unless that row has `group: true`.",
+    example: Example::new(
+        "sdk-minimal",
+        "- id: tools\n  insert:\n    - id: tool-todo\n      name: '@deepseek-ai/dsh-tool-todo'\n      config:\n        allowParallelInProgress: true\n",
+        "- insert:\n    - id: tool-todo\n      name: '@deepseek-ai/dsh-tool-todo'\n      config:\n        allowParallelInProgress: true\n",
+    ),
     judge: Some(judge),
     find: None,
 };

@@ -1,11 +1,17 @@
-use super::{Context, Finding, Rule, faults};
+use super::{Context, Example, Stage, Finding, Rule, faults};
 use crate::compose::Cause;
 use crate::yaml::Value;
 
 pub static RULE: Rule = Rule {
     name: "not-a-list",
+    stage: Stage::Parse,
     doc: "A patch file must be a list of mappings, and `insert` a list of rows. An empty file, or one with only \
           comments, is not an empty list: that is written `[]`.",
+    example: Example::new(
+        "sdk-minimal",
+        "# - id: llm-retry\n#   disabled: true\n",
+        "# - id: llm-retry\n#   disabled: true\n[]\n",
+    ),
     judge: None,
     find: Some(find),
 };

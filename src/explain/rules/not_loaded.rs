@@ -1,11 +1,18 @@
-use super::{Context, Finding, Rule, Severity, faults};
+use super::{Context, Example, Stage, Finding, Rule, Severity, faults};
 use crate::compose::Cause;
 use crate::explain::Effect;
 
 pub static RULE: Rule = Rule {
     name: "not-loaded",
+    stage: Stage::Read,
     doc: "dsh-whatif could not read something that DSH may read well, so whatever depends on it is unknown. \
           Browsers leave links out of a folder, archives lose what a link points to, and very large files are refused.",
+    example: Example::new(
+        "sdk-minimal",
+        "[]\n",
+        "- id: llm-retry\n  disabled: true\n",
+    )
+    .failing_in("cordis.patch.yml/notes.yml"),
     judge: None,
     find: Some(find),
 };

@@ -1,12 +1,18 @@
-use super::{Context, Diagnosis, Edit, Rule};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 use crate::compose::{LayerKind, Written};
 use crate::explain::Effect;
 
 pub static RULE: Rule = Rule {
     name: "overridden",
+    stage: Stage::Merge,
     doc: "A later entry sets the same key of the same row. The order is bundles, the profile's file, the home's \
           file, then `--patch` files, so the home beats the profile. A later `config` replaces an earlier one whole, \
           even the keys that it does not mention.",
+    example: Example::new(
+        "sdk-minimal",
+        "- id: terminal-bash\n  config:\n    timeoutMs: 900000\n- id: terminal-bash\n  config:\n    timeoutMs: 120000\n",
+        "- id: terminal-bash\n  config:\n    timeoutMs: 900000\n",
+    ),
     judge: Some(judge),
     find: None,
 };

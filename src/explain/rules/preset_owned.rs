@@ -1,11 +1,17 @@
-use super::{Context, Diagnosis, Edit, Rule};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 use crate::compose::END;
 use crate::explain::context::{PresetCopy, listed};
 
 pub static RULE: Rule = Rule {
     name: "preset-owned",
+    stage: Stage::Visible,
     doc: "The `web` profile switches many rows off, and each preset runs its own copy of them. A patch with such \
           an id matches the row that is off, without a warning, and changes nothing for any agent.",
+    example: Example::new(
+        "web",
+        "- id: tool-bash\n  disabled: true\n",
+        "- insert:\n    - id: preset-no-shell\n      name: '@deepseek-ai/dsh-agent-preset'\n      config:\n        id: no-shell\n        plugins:\n          - id: tool-fs\n            name: '@deepseek-ai/dsh-tool-fs'\n",
+    ),
     judge: Some(judge),
     find: None,
 };

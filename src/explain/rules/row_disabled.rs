@@ -1,10 +1,16 @@
-use super::{Context, Diagnosis, Edit, Rule};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 use crate::compose::{RowId, Written};
 
 pub static RULE: Rule = Rule {
     name: "row-disabled",
+    stage: Stage::Active,
     doc: "The edit is merged into a row that is switched off, so nothing reads it. The reverse also happens: \
           `group: true` on an ordinary plugin makes DSH ignore its `disabled`.",
+    example: Example::new(
+        "sdk",
+        "- id: hmr\n  inject: [tools]\n",
+        "- id: hmr\n  inject: [tools]\n  disabled: false\n",
+    ),
     judge: Some(judge),
     find: None,
 };

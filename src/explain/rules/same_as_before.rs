@@ -1,11 +1,17 @@
-use super::{Context, Diagnosis, Edit, Rule, Severity};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
 use crate::compose::{LayerKind, Outcome, PastedDump};
 use crate::explain::{Effect, Part};
 
 pub static RULE: Rule = Rule {
     name: "same-as-before",
+    stage: Stage::Merge,
     doc: "The row already had this value. The entry does no harm, but it pins the value: a later release of the \
           bundle can no longer change it.",
+    example: Example::new(
+        "sdk-minimal",
+        "- id: llm-retry\n  disabled: false\n",
+        "[]\n",
+    ),
     judge: Some(judge),
     find: None,
 };

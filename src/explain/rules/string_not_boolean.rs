@@ -1,9 +1,15 @@
-use super::{Context, Diagnosis, Edit, Rule};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 
 pub static RULE: Rule = Rule {
     name: "string-not-boolean",
+    stage: Stage::Parse,
     doc: "Only `true` and `false` are booleans in DSH's YAML. `no`, `off` and a quoted `'false'` are text, \
           and any text under `disabled` switches the row off.",
+    example: Example::new(
+        "sdk",
+        "- id: tool-todo\n  disabled: no\n",
+        "- id: tool-todo\n  disabled: false\n",
+    ),
     judge: Some(judge),
     find: None,
 };

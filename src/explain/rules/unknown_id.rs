@@ -1,12 +1,18 @@
-use super::{Context, Diagnosis, Edit, Rule, Severity};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
 use crate::compose::{Miss, Nesting, Outcome, Written};
 use crate::explain::Effect;
 use crate::explain::context::{closest, listed};
 
 pub static RULE: Rule = Rule {
     name: "unknown-id",
+    stage: Stage::Match,
     doc: "DSH skips an entry whose `id` matches no row, and says nothing at boot. A patch reaches only rows that \
           were inserted before it, at the top level or in a group with `group: true`. A new row needs `insert`.",
+    example: Example::new(
+        "sdk-minimal",
+        "- id: llm-retyr\n  disabled: true\n",
+        "- id: llm-retry\n  disabled: true\n",
+    ),
     judge: Some(judge),
     find: None,
 };

@@ -1,12 +1,18 @@
-use super::{Context, Diagnosis, Edit, Rule};
+use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 use crate::compose::Outcome;
 use crate::explain::Part;
 use crate::explain::context::closest;
 
 pub static RULE: Rule = Rule {
     name: "unknown-key",
+    stage: Stage::Schema,
     doc: "DSH takes any key without a word, and reads only `id`, `name`, `config`, `disabled`, `group`, `inject`, \
           `isolate` and `intercept` of a row. Beside `insert` it reads only `id`.",
+    example: Example::new(
+        "sdk-minimal",
+        "- id: llm-retry\n  disable: true\n",
+        "- id: llm-retry\n  disabled: true\n",
+    ),
     judge: Some(judge),
     find: None,
 };

@@ -1,11 +1,18 @@
-use super::{Context, Finding, Rule, faults};
+use super::{Context, Example, Stage, Finding, Rule, faults};
 use crate::compose::{Cause, profile_names};
 use crate::explain::context::{closest, listed};
 
 pub static RULE: Rule = Rule {
     name: "unknown-profile",
+    stage: Stage::Read,
     doc: "The profile does not exist. A profile is a folder under `profiles/` with a `package.json`; \
           DSH creates only its own few on first use.",
+    example: Example::new(
+        "work",
+        r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal"] } } }"#,
+        r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal"] } } }"#,
+    )
+    .in_file("package.json").failing_in("../wrok/package.json"),
     judge: None,
     find: Some(find),
 };

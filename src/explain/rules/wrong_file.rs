@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use super::{Context, Diagnosis, Finding, Rule, Severity, faults};
+use super::{Context, Example, Stage, Diagnosis, Finding, Rule, Severity, faults};
 use crate::compose::{Cause, Document, END, LayerKind};
 use crate::explain::Verdict;
 use crate::explain::context::whole;
@@ -8,9 +8,16 @@ use crate::files::path::{self, Platform};
 
 pub static RULE: Rule = Rule {
     name: "wrong-file",
+    stage: Stage::Read,
     doc: "DSH never reads this file. It takes patches from exactly `cordis.patch.yml` in the profile and in the home, \
           and from `--patch` files. It overwrites the profile's `cordis.yml` at every start, and ignores a copy of \
           one of its own bundles in the profile.",
+    example: Example::new(
+        "sdk-minimal",
+        "- id: llm-retry\n  disabled: true\n",
+        "- id: llm-retry\n  disabled: true\n",
+    )
+    .failing_in("cordis.patch.yaml"),
     judge: None,
     find: Some(find),
 };

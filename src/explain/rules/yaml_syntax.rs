@@ -1,11 +1,17 @@
-use super::{Context, Finding, Rule, faults};
+use super::{Context, Example, Stage, Finding, Rule, faults};
 use crate::compose::{Cause, Document, Place};
 use crate::secrets;
 
 pub static RULE: Rule = Rule {
     name: "yaml-syntax",
+    stage: Stage::Parse,
     doc: "A patch file is not YAML that DSH can read. The message has DSH's own words, line and column, \
           and the likely cause where the line shows it.",
+    example: Example::new(
+        "sdk-minimal",
+        "[]\n- id: llm-retry\n  disabled: true\n",
+        "- id: llm-retry\n  disabled: true\n",
+    ),
     judge: None,
     find: Some(find),
 };
