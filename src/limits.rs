@@ -29,3 +29,15 @@ pub const EXPANDED_BYTES: usize = 64 << 20;
 
 /// What one value counts toward [`EXPANDED_BYTES`], besides its text.
 pub const NODE_BYTES: usize = 32;
+
+/// Operations in one name or condition that is left for a config to settle. Real ones have a few dozen.
+pub const JS_TERM_SIZE: usize = 160;
+
+/// Alternatives kept apart for one JavaScript value. Each operation on it is done once for each.
+pub const JS_CHOICES: usize = 8;
+
+/// A regular expression's length times its text's, which bounds the time of a match.
+pub const REGEX_WORK: usize = 1 << 24;
+
+/// Values checked in one config. Unions inside unions can make it grow faster than the config.
+pub const VALIDATION_STEPS: usize = 1_000_000;

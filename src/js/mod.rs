@@ -1,5 +1,25 @@
-//! JavaScript, read without running it.
+//! JavaScript, read without running it: what a module says of its plugin, and the values of `!!js`.
+#![allow(dead_code)]
 
 mod constant;
+mod data;
+mod expression;
+mod facts;
+mod host;
+mod modules;
+mod ops;
+mod regex;
+mod schema;
+mod term;
 
 pub use constant::literal_constants;
+pub use data::{Data, Types, Unknown};
+pub use expression::{acts, evaluate, evaluate_config};
+pub use facts::{
+    Condition, Effects, Exported, Fact, Facts, Failure, FailureKind, Import, Loading, ModuleFacts,
+    PackageFacts, Place, Plugin, Registration, Registry, StatedFacts, Throw,
+};
+pub use host::{Dependency, Evaluation, Host, LoaderRow, Step, Thrown, Variable};
+pub use modules::{Modules, Package, Packages, ShippedPackage, World};
+pub use schema::{Invalid, Kind, Schema, Validation, Verdict, validate};
+pub use term::{Given, Term};

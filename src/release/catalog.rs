@@ -1,6 +1,7 @@
 //! What one release ships, read once from an install and small enough to fetch or cache.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,8 @@ pub struct Catalog {
     pub other_packages: BTreeSet<String>,
     /// The row lists of the shipped presets by id, in releases where presets are folders.
     pub presets: BTreeMap<String, ShippedFile>,
+    /// The packages that a row or a plugin finds in the installation: the launcher's, and all that it depends on.
+    pub packages: BTreeMap<String, Rc<js::ShippedPackage>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -70,6 +73,7 @@ impl Catalog {
             bundles,
             other_packages,
             presets: read_presets(install),
+            packages: BTreeMap::new(),
         })
     }
 

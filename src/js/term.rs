@@ -1,0 +1,310 @@
+//! What is left of a computation in plugin code once all is worked out but the config and the launch.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::ops::Op;
+use super::{Data, Host, Types, Unknown, Variable};
+use crate::limits;
+
+/// A name or a test, which may rest on a row's config and on the launch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Term {
+    Known(Data),
+    /// One value that the code does not settle. Clones are the same value.
+    Opaque(Rc<Unknown>),
+    /// The row's validated config.
+    Config,
+    Platform,
+    /// An environment variable.
+    Variable(Rc<str>),
+    /// Whether `ctx.get(name)` gives a service when the plugin starts.
+    Present(Rc<str>),
+    /// Whether `ctx.<name>` may be read.
+    Injected(Rc<str>),
+    Operation(Rc<Operation>),
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Operation {
+    pub op: Op,
+    pub operands: Vec<Term>,
+    size: usize,
+    types: Types,
+}
+
+/// What settles a [`Term`]: a row's validated config, and its surroundings once the tree has settled.
+#[derive(Clone, Copy)]
+pub struct Given<'a> {
+    pub config: &'a Data,
+    pub host: &'a dyn Host,
+}
+
+impl From<&str> for Term {
+    fn from(text: &str) -> Self {
+        Self::Known(text.into())
+    }
+}
+
+impl From<bool> for Term {
+    fn from(flag: bool) -> Self {
+        Self::Known(Data::Bool(flag))
+    }
+}
+
+impl From<Data> for Term {
+    fn from(data: Data) -> Self {
+        match data {
+            Data::Unknown(unknown) => Self::Opaque(unknown.into()),
+            known => Self::Known(known),
+        }
+    }
+}
+
+impl Term {
+    /// The text, if nothing has a say in it.
+    pub fn literal(&self) -> Option<&str> {
+        if let Self::Known(data) = self { data.as_text() } else { None }
+    }
+
+    /// The text that it comes to, or why that is unknown.
+    pub fn text(&self, given: Given) -> Result<String, String> {
+        let value = self.value(given);
+        value
+            .first_unknown()
+            .map_or_else(|| Ok(value.to_js_string()), |unknown| Err(unknown.reason.to_string()))
+    }
+
+    pub fn value(&self, given: Given) -> Data {
+        let flag = |flag: Option<bool>, reason: String| {
+            flag.map_or_else(|| Data::unknown(Types::BOOL, reason), Data::Bool)
+        };
+        self.fold(
+            &|leaf| match leaf {
+                Self::Platform => given.host.platform().name().into(),
+                Self::Variable(name) => given.host.variable(name).data(name),
+                Self::Injected(name) => {
+                    flag(given.host.injects(name), format!("`{name}` may not be injected"))
+                }
+                Self::Present(name) => {
+                    let absent = (given.host.service(name) == Data::Undefined).then_some(false);
+                    let present = given.host.injects(name).filter(|injects| *injects);
+                    flag(absent.or(present), format!("it depends on whether `{name}` starts first"))
+                }
+                _ => given.config.clone(),
+            },
+            Some(given.config),
+        )
+    }
+
+    /// What is known of its value whatever the config and the launch.
+    pub fn outline(&self) -> Data {
+        self.fold(&|leaf| Data::unknown(leaf.types(), format!("it depends on {leaf}")), None)
+    }
+
+    fn fold(&self, leaf: &dyn Fn(&Self) -> Data, config: Option<&Data>) -> Data {
+        match self {
+            Self::Known(data) => data.clone(),
+            Self::Opaque(unknown) => Data::Unknown(Box::new((**unknown).clone())),
+            Self::Operation(it) => {
+                let value = |index: usize| it.operands[index].fold(leaf, config);
+                match (&it.op, config) {
+                    // Taking a field does not copy the rest of the config.
+                    (Op::Get, Some(config)) if it.operands[0] == Self::Config => config.field(&value(1)),
+                    (Op::Choose, _) => {
+                        let test = value(0);
+                        test.truthy().map_or_else(
+                            || Data::either(&test, value(1), value(2)),
+                            |holds| value(2 - usize::from(holds)),
+                        )
+                    }
+                    (op, _) => op.apply(&(0..it.operands.len()).map(value).collect::<Vec<_>>()),
+                }
+            }
+            _ => leaf(self),
+        }
+    }
+
+    /// The environment variables that it reads.
+    pub fn variables(&self) -> Vec<&str> {
+        match self {
+            Self::Variable(name) => vec![name],
+            Self::Operation(it) => it.operands.iter().flat_map(Self::variables).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The config keys that it reads, each as its path with dots.
+    pub fn settings(&self) -> Vec<String> {
+        match (self.setting(), self) {
+            (Some(path), _) if !path.is_empty() => vec![path.join(".")],
+            (_, Self::Operation(it)) => it.operands.iter().flat_map(Self::settings).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its path, if it is just a part of the config.
+    pub(super) fn setting(&self) -> Option<Vec<&str>> {
+        match (self, self.operands_of(&Op::Get)) {
+            (Self::Config, _) => Some(Vec::new()),
+            (_, Some([object, key])) => Some([object.setting()?, vec![key.literal()?]].concat()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn opaque(types: Types, reason: impl Into<Rc<str>>) -> Self {
+        Data::unknown(types, reason).into()
+    }
+
+    /// `op` on `operands`, worked out as far as it can be.
+    pub(super) fn of(op: Op, operands: Vec<Term>) -> Self {
+        let types = op.types(&operands.iter().map(Self::types).collect::<Vec<_>>());
+        let size = 1 + operands.iter().map(Self::size).sum::<usize>();
+        let settled = operands.iter().all(|it| matches!(it, Self::Known(_)));
+        // A test keeps its parts, since a known part can settle it. So does a list or a mapping.
+        let keeps_parts = matches!(op, Op::Not | Op::Choose | Op::Nullish | Op::List | Op::Map);
+        let hopeless = !keeps_parts && operands.iter().any(|it| matches!(it, Self::Opaque(_)));
+        if settled || hopeless {
+            return op.apply(&operands.iter().map(Self::outline).collect::<Vec<_>>()).into();
+        }
+        if size > limits::JS_TERM_SIZE {
+            return Self::opaque(types, "it is computed in too many steps");
+        }
+        Self::Operation(Rc::new(Operation { op, operands, size, types }))
+    }
+
+    /// As a test, its opposite.
+    pub(super) fn negated(&self) -> Self {
+        match self.operands_of(&Op::Not) {
+            Some([inner]) => inner.clone(),
+            _ => Self::of(Op::Not, vec![self.clone()]),
+        }
+    }
+
+    /// As a test: `then` if this one holds, and else `otherwise`.
+    pub(super) fn select(&self, then: Self, otherwise: Self) -> Self {
+        match (self.truthy(), then.truthy(), otherwise.truthy()) {
+            (Some(holds), ..) => {
+                if holds {
+                    then
+                } else {
+                    otherwise
+                }
+            }
+            (_, Some(true), Some(false)) => self.clone(),
+            (_, Some(false), Some(true)) => self.negated(),
+            (_, Some(a), Some(_)) => a.into(),
+            _ if then.same(&otherwise) => then,
+            _ if self.same(&then) => self.select(true.into(), otherwise),
+            _ if self.same(&otherwise) => self.select(then, false.into()),
+            _ => Self::of(Op::Choose, vec![self.clone(), then, otherwise]),
+        }
+    }
+
+    /// The test that all of `tests` hold.
+    pub(super) fn all<'a>(tests: impl DoubleEndedIterator<Item = &'a Term>) -> Self {
+        tests.rfold(true.into(), |rest, test| test.select(rest, false.into()))
+    }
+
+    pub(super) fn truthy(&self) -> Option<bool> {
+        match self {
+            Self::Known(data) => data.truthy(),
+            Self::Opaque(unknown) => unknown.truthy(),
+            _ => self.types().within(Types::REFERENCE).then_some(true),
+        }
+    }
+
+    pub(super) fn operands_of(&self, op: &Op) -> Option<&[Term]> {
+        match self {
+            Self::Operation(it) if it.op == *op => Some(&it.operands),
+            _ => None,
+        }
+    }
+
+    /// Whether both surely have one value. Two unknowns that only look alike do not.
+    pub(super) fn same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Opaque(a), Self::Opaque(b)) => Rc::ptr_eq(a, b),
+            (Self::Operation(a), Self::Operation(b)) => {
+                let alike = || a.size == b.size && a.op == b.op && a.operands.len() == b.operands.len();
+                Rc::ptr_eq(a, b) || (alike() && a.operands.iter().zip(&b.operands).all(|(a, b)| a.same(b)))
+            }
+            _ => self == other,
+        }
+    }
+
+    /// The first part that neither a config nor a launch can settle.
+    pub(super) fn first_opaque(&self) -> Option<&Unknown> {
+        match self {
+            Self::Opaque(unknown) => Some(unknown),
+            Self::Known(data) => data.first_unknown(),
+            Self::Operation(it) => it.operands.iter().find_map(Self::first_opaque),
+            _ => None,
+        }
+    }
+
+    /// Why it is not known outright.
+    pub(super) fn reason(&self) -> Rc<str> {
+        self.first_opaque()
+            .map_or_else(|| "it is computed from the config or the launch".into(), |it| it.reason.clone())
+    }
+
+    /// The same computation on another config.
+    pub(super) fn with_config(&self, config: &Term) -> Self {
+        match self {
+            Self::Config => config.clone(),
+            Self::Operation(it) => {
+                Self::of(it.op.clone(), it.operands.iter().map(|it| it.with_config(config)).collect())
+            }
+            _ => self.clone(),
+        }
+    }
+
+    pub(super) fn types(&self) -> Types {
+        match self {
+            Self::Known(data) => data.types(),
+            Self::Opaque(unknown) => unknown.types,
+            Self::Config => Types::ANY,
+            Self::Platform => Types::TEXT,
+            Self::Variable(_) => Types::TEXT | Types::UNDEFINED,
+            Self::Present(_) | Self::Injected(_) => Types::BOOL,
+            Self::Operation(it) => it.types,
+        }
+    }
+
+    fn size(&self) -> usize {
+        if let Self::Operation(it) = self { it.size } else { 1 }
+    }
+}
+
+/// A name as people would write it, such as `tool:<toolName>`.
+impl std::fmt::Display for Term {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Known(data) => data.to_js_string().fmt(out),
+            Self::Config => "the config".fmt(out),
+            Self::Platform => "the platform".fmt(out),
+            Self::Variable(name) | Self::Present(name) | Self::Injected(name) => write!(out, "`{name}`"),
+            Self::Operation(it) if it.op == Op::Concat => {
+                it.operands.iter().try_for_each(|part| part.fmt(out))
+            }
+            _ => write!(out, "<{}>", self.settings().first().map_or("…", String::as_str)),
+        }
+    }
+}
+
+impl Variable {
+    /// What `process.env[name]` gives.
+    pub(super) fn data(self, name: &str) -> Data {
+        let reason = format!("`{name}` is not stated");
+        match self {
+            Self::Set(text) => text.as_str().into(),
+            Self::Unset => Data::Undefined,
+            Self::SetToSomething => {
+                Data::Unknown(Box::new(Unknown { truthy: true, ..Unknown::new(Types::TEXT, reason) }))
+            }
+            Self::Unknown => Data::unknown(Types::TEXT | Types::UNDEFINED, reason),
+        }
+    }
+}
