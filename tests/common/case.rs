@@ -119,7 +119,7 @@ impl Case {
     pub fn folder(self, at: &str, folder: &Path) -> Self {
         folder.read_dir().unwrap().map(Result::unwrap).fold(self, |case, entry| {
             let path = Path::new(at).join(entry.file_name());
-            let path = path.to_str().unwrap();
+            let path = &path.to_str().unwrap().replace(std::path::MAIN_SEPARATOR, "/");
             match entry.path().read_link() {
                 Ok(target) => case.link(path, target.to_str().unwrap()),
                 Err(_) if entry.path().is_dir() => case.folder(path, &entry.path()),

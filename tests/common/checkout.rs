@@ -40,7 +40,17 @@ impl Output {
 
 /// Where scratch folders go. Their paths all have one length, which decides where a dump folds a line.
 pub(super) fn scratch() -> PathBuf {
-    std::env::temp_dir().canonicalize().unwrap()
+    dunce::canonicalize(std::env::temp_dir()).unwrap()
+}
+
+fn link(target: &str, at: &Path) -> std::io::Result<()> {
+    cfg_select! {
+        windows => {
+            use std::os::windows::fs::{symlink_dir, symlink_file};
+            if at.with_file_name("").join(target).is_dir() { symlink_dir(target, at) } else { symlink_file(target, at) }
+        }
+        _ => { std::os::unix::fs::symlink(target, at) }
+    }
 }
 
 impl Case {
@@ -56,7 +66,7 @@ impl Case {
             fs::write(place(path), bytes).unwrap();
         }
         for (path, target) in &self.links {
-            std::os::unix::fs::symlink(target, place(path)).unwrap();
+            link(target, &place(path)).unwrap();
         }
         for folder in [checkout.path("home"), checkout.root().join("user")] {
             fs::create_dir_all(folder).unwrap();
@@ -88,7 +98,7 @@ impl Checkout {
 
     /// The library's view of this launch, as the CLI sets it up.
     pub fn session(&self) -> Session {
-        let text = |path: PathBuf| path.to_str().unwrap().trim_end_matches('/').to_owned();
+        let text = |path: PathBuf| cli::PLATFORM.resolve("/", path.to_str().unwrap());
         let stated = self.variables().into_iter().map(|(name, value)| (name, Some(value))).collect();
         let launch = Launch {
             home: text(self.path("home")),

@@ -33,7 +33,8 @@ impl Dsh {
     /// What to pass as `--dsh`: an unpacked wheel or a pnpm project.
     pub fn folder(self) -> PathBuf {
         let folder = in_repository(".cache/dsh").join(self.0);
-        folder.canonicalize().unwrap_or_else(|_| panic!("DSH {self} is not installed: run `./dev test`"))
+        dunce::canonicalize(folder)
+            .unwrap_or_else(|_| panic!("DSH {self} is not installed: run `./dev test`"))
     }
 
     /// The command that starts it.
@@ -41,8 +42,9 @@ impl Dsh {
         match self.folder().join("deepseek_harness_runtime/runtime").read_dir() {
             Ok(entries) => {
                 let files = entries.map(|entry| entry.unwrap().path());
-                let programs =
-                    files.filter(|file| file.to_string_lossy().contains("/runtime/deepseek-harness-"));
+                let programs = files.filter(|file| {
+                    file.file_name().unwrap().to_string_lossy().starts_with("deepseek-harness-")
+                });
                 vec![programs.min_by_key(|file| file.as_os_str().len()).unwrap()]
             }
             Err(_) => {

@@ -117,7 +117,7 @@ impl Case {
         let checkout = self.checkout();
         let program = self.dsh.command().into_iter().map(|word| json!(word));
         job["command"] = program.chain(self.launch_options().into_iter().map(Value::from)).collect();
-        let mut recorder = Command::new("python3")
+        let mut recorder = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
             .arg(in_repository("tests/oracle/record.py"))
             .arg(mode)
             .arg(checkout.root())

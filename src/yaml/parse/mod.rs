@@ -1,4 +1,4 @@
-//! Text to nodes. `tests/yaml.rs` holds this reader against the one in DSH, errors included.
+//! Text to nodes. `tests/suite/libraries.rs` holds this reader against the one in DSH, errors included.
 
 mod collections;
 mod cursor;

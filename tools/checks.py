@@ -1,0 +1,38 @@
+"""The parts of `./dev test`."""
+
+import sys
+
+from tools import browser, releases, site, toolchain
+from tools.shell import ROOT, run
+
+
+def lint() -> None:
+    toolchain.rust_linters()
+    toolchain.wasm_target()
+    toolchain.npm_packages()
+    python = toolchain.python_linters()
+    web = ["--target", toolchain.WASM, "--no-default-features", "--features", "web"]
+    run("cargo", "fmt", "--check")
+    for options in ([], web):
+        run("cargo", "clippy", "--locked", "--all-targets", *options, "--", "-D", "warnings")
+    run(python, "-m", "ruff", "format", "--check")
+    run(python, "-m", "ruff", "check")
+    run(python, "-m", "mypy")
+    run("npm", "run", "lint")
+    run("npm", "run", "typecheck")
+
+
+def rust() -> None:
+    for release in releases.pinned():
+        release.install()
+    run("cargo", "test", "--locked", env={"PYTHON": sys.executable})
+
+
+def in_browser() -> None:
+    chromium = browser.chromium()
+    site.build(releases.pinned(), site.build_cli("debug"))
+    tests = sorted(file.relative_to(ROOT) for file in (ROOT / "tests/browser").glob("*.test.mjs"))
+    run("node", "--test", *tests, env={"CHROMIUM": chromium})
+
+
+PARTS = {"lint": lint, "rust": rust, "browser": in_browser}
