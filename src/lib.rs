@@ -20,6 +20,8 @@ pub mod explain;
 
 pub mod inspect;
 
+pub mod fix;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 

@@ -41,3 +41,6 @@ pub const REGEX_WORK: usize = 1 << 24;
 
 /// Values checked in one config. Unions inside unions can make it grow faster than the config.
 pub const VALIDATION_STEPS: usize = 1_000_000;
+
+/// Edits tried in the search for one plan. Each costs an inspection or two, and a real home needs a handful.
+pub const FIX_TRIALS: usize = 200;

@@ -63,6 +63,11 @@ impl Document {
         self.lines.get_or_init(|| Lines::new(&self.text))
     }
 
+    /// The text of a line, from 1, without its end.
+    pub fn line(&self, line: u32) -> &str {
+        &self.text[self.lines().range(&self.text, line)]
+    }
+
     pub fn yaml(&self) -> Result<&Node, &yaml::Error> {
         self.yaml.get_or_init(|| yaml::parse(&self.text)).as_ref()
     }

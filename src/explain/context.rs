@@ -19,6 +19,7 @@ pub struct PresetCopy {
     pub preset: String,
     /// The row that holds the preset, in releases where presets are rows.
     pub holder: Option<RowId>,
+    pub row: Option<RowId>,
     pub place: Place,
 }
 
@@ -69,10 +70,49 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// The `dsh plugin` command for a package, unless a shell would read more into its names than they say.
+    pub fn plugin_command(&self, verb: &str, package: &str) -> Option<String> {
+        let profile = &self.loader.launch.profile;
+        let is_plain = |word: &str| {
+            !word.starts_with('-') && word.chars().all(|c| c.is_alphanumeric() || "@/._-".contains(c))
+        };
+        (is_plain(profile) && is_plain(package))
+            .then(|| format!("dsh plugin --profile {profile} {verb} {package}"))
+    }
+
+    /// An id that no row has, made from a module's name or from a taken id.
+    pub fn free_id(&self, name: &str) -> String {
+        let last = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let stem =
+            last.split('.').next().unwrap_or(last).trim_start_matches("dsh-").trim_start_matches("plugin-");
+        let numbered = (2..).map(|number| format!("{stem}-{number}"));
+        [stem.to_owned()]
+            .into_iter()
+            .chain(numbered)
+            .find(|id| self.rows().with_id(id).is_empty())
+            .unwrap_or_default()
+    }
+
     /// The first bundle that we could not read, and that may change what a rule would say.
     pub fn unseen_bundle(&self) -> Option<&'a str> {
         let unseen = self.composition.unseen_layers().map(|(_, layer)| layer);
         unseen.filter(|layer| !layer.kind.is_own()).map(|layer| layer.label.as_str()).next()
+    }
+
+    /// The write by which a bundle switches a host row off, if no later one switches it on again.
+    pub fn stock_switch(&self, row: RowId) -> Option<Written> {
+        let history = self.tree().history(&self.rows()[row].object, "disabled", END);
+        let is_off = |write: &&Written| write.value.is_truthy() && write.value.expression().is_none();
+        history.last().filter(is_off)?;
+        history.iter().rfind(|write| !self.kind_of(write).is_own()).filter(is_off).cloned()
+    }
+
+    /// The presets' copies of a host row that is off in their favour.
+    pub fn replacing_copies(&self, row: RowId) -> Vec<PresetCopy> {
+        match (&self.rows()[row].id, self.rows()[row].preset, self.stock_switch(row)) {
+            (Some(id), None, Some(_)) => self.preset_copies(id),
+            _ => Vec::new(),
+        }
     }
 
     /// The rows with this id that the presets in use carry.
@@ -83,14 +123,19 @@ impl<'a> Context<'a> {
             let name = self.last(&rows[holder].object, "config").and_then(|config| config.child("id"));
             let preset =
                 name.map_or_else(|| rows[holder].label().to_owned(), |name| name.value.to_js_string());
-            Some(PresetCopy { preset, holder: Some(holder), place: self.place(&rows[row].object) })
+            Some(PresetCopy {
+                preset,
+                holder: Some(holder),
+                row: Some(row),
+                place: self.place(&rows[row].object),
+            })
         });
         let folders =
             self.loader.release.catalog.presets.iter().filter(|_| !rows.with_id("agent-presets").is_empty());
         let in_folders = folders.filter_map(|(preset, file)| {
             let document = self.loader.documents.open(&file.name, "/", file.text.as_bytes());
             let span = find_row(document.yaml().ok()?, id)?;
-            Some(PresetCopy { preset: preset.clone(), holder: None, place: document.place(span) })
+            Some(PresetCopy { preset: preset.clone(), holder: None, row: None, place: document.place(span) })
         });
         in_tree.chain(in_folders).collect()
     }

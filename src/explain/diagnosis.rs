@@ -131,8 +131,8 @@ impl Diagnosis {
         Self { stage, ..self }
     }
 
-    pub fn command(self, command: impl Into<String>) -> Self {
-        Self { command: Some(command.into()), ..self }
+    pub fn command(self, command: impl Into<Option<String>>) -> Self {
+        Self { command: command.into(), ..self }
     }
 
     /// Adds a fix. `make` runs only when fixes are asked for, and returns `None` if it does not apply.

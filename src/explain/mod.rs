@@ -9,10 +9,10 @@ mod rule;
 mod rules;
 mod walk;
 
-pub use context::{Context, closest};
+pub use context::{Context, closest, listed};
 pub use diagnosis::{Diagnosis, Effect, Finding, Link, Severity, Verdict};
 pub use edit::Part;
-pub use excerpt::excerpt;
+pub use excerpt::{Excerpts, excerpt};
 pub use mend::{Candidate, Grade, Mender};
 pub use rule::{Example, Rule, Stage};
 pub use rules::{RULES, not_a_layer};

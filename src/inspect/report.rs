@@ -216,7 +216,7 @@ impl Inspection<'_> {
         }
     }
 
-    pub(super) fn finding_report(&self, finding: &Finding) -> FindingReport {
+    pub fn finding_report(&self, finding: &Finding) -> FindingReport {
         let Finding { place, diagnosis, .. } = finding;
         FindingReport {
             rule: diagnosis.rule.name.into(),

@@ -117,30 +117,35 @@ impl Inspection<'_> {
         })
     }
 
-    fn why_row(&self, target: &str) -> Result<Answer, WhyError> {
+    /// The row that `target` starts with, and the path of the key after it.
+    ///
+    /// A preset's row is `holder/id`, where the preset's own id may stand for that of the row which holds it.
+    pub fn resolve(&self, target: &str) -> Result<(RowId, Vec<Rc<str>>), WhyError> {
         let rows = &self.composition.rows;
+        let in_preset = |name: &str| {
+            let (preset, id) = name.split_once('/')?;
+            self.context().preset_copies(id).into_iter().find(|copy| copy.preset == preset)?.row
+        };
+        let row =
+            |name: &str| rows.at(name).or(rows.with_id(name).first().copied()).or_else(|| in_preset(name));
         // An id may hold dots, so the longest one wins.
-        let ends = target.match_indices('.').map(|(at, _)| at).chain([target.len()]).rev();
-        let found = ends
-            .filter_map(|end| {
-                Some((rows.at(&target[..end]).or(rows.with_id(&target[..end]).first().copied())?, end))
-            })
-            .next();
-        let Some((row, end)) = found else {
+        let mut ends = target.match_indices('.').map(|(at, _)| at).chain([target.len()]).rev();
+        let Some((row, end)) = ends.find_map(|end| Some((row(&target[..end])?, end))) else {
             let id = target.split('.').next().unwrap_or(target);
             let near = closest(id, rows.iter().filter_map(|(_, row)| row.id.as_deref()));
             return Err(WhyError::NoSuchRow(id.into(), near.map(str::to_owned)));
         };
-        let keys: Vec<Rc<str>> = target[end..].split('.').skip(1).map(Rc::from).collect();
-        let twins = rows
-            .with_id(&target[..end])
-            .iter()
-            .copied()
-            .filter(|&twin| rows[twin].preset == rows[row].preset);
-        let all: Vec<_> = [row].into_iter().chain(twins.filter(|&twin| twin != row)).collect();
+        Ok((row, target[end..].split('.').skip(1).map(Rc::from).collect()))
+    }
+
+    fn why_row(&self, target: &str) -> Result<Answer, WhyError> {
+        let (rows, (row, keys)) = (&self.composition.rows, self.resolve(target)?);
+        let twins = rows[row].id.iter().flat_map(|id| rows.with_id(id)).copied();
+        let twins = twins.filter(|&twin| twin != row && rows[twin].preset == rows[row].preset);
+        let all: Vec<_> = [row].into_iter().chain(twins).collect();
         let answer = self.about_rows(&all, &keys);
         if !keys.is_empty() && answer.rows.iter().flat_map(|row| &row.keys).all(|key| key.writes.is_empty()) {
-            return Err(WhyError::NoSuchKey(target[..end].into(), keys.join(".")));
+            return Err(WhyError::NoSuchKey(rows.address(row), keys.join(".")));
         }
         Ok(answer)
     }

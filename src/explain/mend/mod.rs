@@ -2,6 +2,11 @@
 
 mod guard;
 mod rows;
+mod simple;
+mod text;
+
+pub use simple::{removing, renaming, replacing, switching, unlisting};
+pub use text::{quoted, split_comment, split_indent, with_plain_colon};
 
 use std::rc::Rc;
 
@@ -49,6 +54,8 @@ pub struct Mender<'a> {
     pub cx: Context<'a>,
     /// Whether entries may be left without their row on purpose, to be there when it comes back.
     pub keeps_settings: bool,
+    /// Whether it adds rows of its own making, so that any fault in them is its own.
+    pub adds_rows: bool,
     drafts: IndexMap<String, Draft>,
     /// The entries that were added to the profile's patch file, by the row that each changes.
     added: Vec<(ObjectId, usize)>,
@@ -59,7 +66,7 @@ pub type Spot<'a> = (&'a mut Draft, Vec<Hop>);
 
 impl<'a> Mender<'a> {
     pub fn new(cx: Context<'a>) -> Self {
-        Self { cx, keeps_settings: false, drafts: IndexMap::new(), added: Vec::new() }
+        Self { cx, keeps_settings: false, adds_rows: false, drafts: IndexMap::new(), added: Vec::new() }
     }
 
     /// Each file that was opened, with its new bytes.
@@ -125,9 +132,10 @@ impl<'a> Mender<'a> {
         if entry.is_some_and(is_idle) { draft.remove(&route[..1]) } else { Some(()) }
     }
 
-    /// Edits the text of a file that does not parse.
-    pub fn rewrite(&mut self, place: &Place, edit: impl FnOnce(&str) -> Option<String>) -> Option<()> {
-        self.draft(&place.document.path)?.rewrite(edit)
+    /// A value with its spelling and comments, if it is the user's, to be put elsewhere.
+    pub fn copy(&mut self, written: &Written) -> Fragment {
+        let spelt = self.spot(written).and_then(|(draft, route)| draft.copy(&route));
+        spelt.unwrap_or_else(|| written.value.clone().into())
     }
 
     /// Takes a bundle off the profile's list. It stays installed, and the entries for its rows stay.

@@ -17,7 +17,21 @@ impl Mender<'_> {
 
     /// Adds a row at the end of the profile's patch file.
     pub fn insert(&mut self, row: impl Into<Fragment>) -> Option<()> {
+        self.adds_rows = true;
         self.profile_patch()?.push(&[], row.into().listed().under("insert"))
+    }
+
+    /// Makes the changes of `written`, which is a row's `keys` or a whole entry, on `row`. Its other keys stay.
+    pub fn merge_into(&mut self, row: RowId, keys: &[&str], written: &Written) -> Option<()> {
+        let is_open =
+            keys.first().is_none_or(|top| *top == "config") && written.value.as_plain_map().is_some();
+        if !is_open {
+            let new = self.copy(written);
+            return self.assign(row, keys, new);
+        }
+        let mut parts =
+            written.children().filter(|(key, _)| !keys.is_empty() || !matches!(&***key, "id" | "name"));
+        parts.try_for_each(|(key, part)| self.merge_into(row, &[keys, &[key]].concat(), &part))
     }
 
     /// Where a change at `path` of a row decides its value.

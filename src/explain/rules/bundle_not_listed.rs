@@ -1,3 +1,6 @@
+use super::Grade;
+use super::Severity;
+use crate::compose::compatibility;
 use super::{Context, Example, Stage, Finding, Rule};
 use crate::explain::context::whole;
 use crate::yaml::Value;
@@ -36,6 +39,14 @@ fn find(cx: &Context) -> Vec<Finding> {
         let place = profile.manifest.place_of(&["dependencies", name]);
         let diagnosis = RULE.says("installed", "not listed", format!("the bundle `{name}` is installed but not listed, so DSH never reads it"));
         let diagnosis = diagnosis.help(format!("add `\"{name}\"` at the end of `dsh.profile.bundles`"));
+        // Listing a bundle that DSH would refuse gains nothing.
+        let is_admitted = matches!(compatibility::check(&manifest, &cx.composition.stack.exemptions, cx.loader.release), Ok(None));
+        let diagnosis = diagnosis.severity(if is_admitted { Severity::Warning } else { Severity::Note });
+        let item = Value::from(name);
+        let diagnosis = diagnosis.fix(Grade::Guess, format!("list `{name}`"), move |mender| {
+            let (draft, list) = mender.bundle_list()?;
+            draft.push(&list, item.clone())
+        });
         Some(Finding { voids: patch.iter().map(whole).chain([place.clone()]).collect(), ..diagnosis.at(place) })
     };
     unlisted.filter_map(|name| finding(name)).collect()

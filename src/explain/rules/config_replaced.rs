@@ -1,3 +1,6 @@
+use std::rc::Rc;
+
+use super::Grade;
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
 use crate::compose::Written;
 use crate::explain::Effect;
@@ -26,24 +29,29 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     }
     let last = cx.last(row, "config")?;
     let mut lost = Vec::new();
-    collect_lost(&previous, &[&edit.written, &last], "", &mut lost);
+    collect_lost(&previous, &[&edit.written, &last], &[], &mut lost);
     let first = cx.place(&lost.first()?.1);
-    let names: Vec<_> = lost.iter().map(|(name, _)| name).collect();
+    let names: Vec<_> = lost.iter().map(|(keys, _)| keys.join(".")).collect();
     let message = format!("`config` is replaced whole, so `{}` loses {} from {}", cx.label(row), listed(&names), cx.place(&previous));
     let label = format!("in effect, drops {} key{}", lost.len(), if lost.len() == 1 { "" } else { "s" });
     let severity = if edit.layer.kind.is_own() { Severity::Warning } else { Severity::Note };
     let diagnosis = RULE.says("keys-lost", label, message).effect(Effect::Effective).severity(severity);
-    Some(diagnosis.link("the lost keys", first).help("repeat the keys that you want to keep"))
+    let (title, row) = (format!("repeat {}", listed(&names)), edit.row_id(cx)?);
+    let diagnosis = diagnosis.link("the lost keys", first).help("repeat the keys that you want to keep");
+    Some(diagnosis.fix(Grade::Guess, title, move |mender| {
+        lost.iter().try_for_each(|(keys, old)| mender.assign(row, &[&["config".into()], &keys[..]].concat(), old.value.clone()))
+    }))
 }
 
 /// The keys of `old`, at any depth, that none of `new` has.
-fn collect_lost(old: &Written, new: &[&Written], prefix: &str, lost: &mut Vec<(String, Written)>) {
+fn collect_lost(old: &Written, new: &[&Written], prefix: &[Rc<str>], lost: &mut Vec<(Vec<Rc<str>>, Written)>) {
     for (key, value) in old.children().filter(|_| old.value.as_plain_map().is_some()) {
         let kept: Vec<_> = new.iter().filter_map(|new| new.child(key)).collect();
-        if kept.is_empty() {
-            lost.push((format!("{prefix}{key}"), value));
+        let keys = || prefix.iter().chain([key]).cloned().collect::<Vec<_>>();
+if kept.is_empty() {
+            lost.push((keys(), value));
         } else if kept.iter().all(|kept| kept.value.as_plain_map().is_some()) {
-            collect_lost(&value, &kept.iter().collect::<Vec<_>>(), &format!("{prefix}{key}."), lost);
+            collect_lost(&value, &kept.iter().collect::<Vec<_>>(), &keys(), lost);
         }
     }
 }

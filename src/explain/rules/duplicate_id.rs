@@ -1,3 +1,7 @@
+use super::Grade;
+use crate::explain::mend::{removing, replacing};
+use crate::compose::{END, LayerKind, RowId};
+use super::or_unlist;
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
 use crate::explain::{Effect, Part};
 
@@ -31,11 +35,36 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     let says = |reason, outcome: &str| {
         let message = format!("the id `{id}` is already taken at {}; {outcome}", place(earlier));
         let help = "give this row another id or, to change the existing row, patch it without `insert`";
-        RULE.says(reason, "duplicate id", message).link("the earlier row", place(earlier)).help(help)
+        with_ways_out(cx, RULE.says(reason, "duplicate id", message).link("the earlier row", place(earlier)).help(help), own, earlier)
     };
     Some(match siblings().next() {
         Some(_) if is_fatal => says("fatal", "DSH does not start").severity(Severity::Error),
         Some(_) => says("replaces", "only this row runs").effect(Effect::Effective),
         None => says("race", "DSH mixes the two rows up in a way that cannot be predicted").effect(Effect::Unknown),
     })
+}
+
+fn with_ways_out(cx: &Context, diagnosis: Diagnosis, own: RowId, earlier: RowId) -> Diagnosis {
+    let (rows, tree) = (cx.rows(), cx.tree());
+    let (object, first, id) = (rows[own].object.clone(), &rows[earlier].object, rows[own].label());
+    let layer = cx.composition.layer_of(&object);
+    if layer.kind == LayerKind::Bundle {
+        return or_unlist(diagnosis, &layer.label);
+    }
+    if tree.value(&object, END) == tree.value(first, END) {
+        return diagnosis.fix(Grade::Safe, format!("delete this second copy of `{id}`"), removing(&object));
+    }
+    let (new_id, removal) = (cx.free_id(id), removing(&object));
+    let Some(written_id) = object.child("id") else { return diagnosis };
+    let mut diagnosis = diagnosis;
+    if rows[own].name == rows[earlier].name {
+        // Inserting a bundle's own row once more is how people try to configure it.
+        let grade = if cx.kind_of(first).is_own() { Grade::Choice } else { Grade::Guess };
+        diagnosis = diagnosis.fix(grade, format!("patch the existing `{id}` instead of inserting it again"), move |mender| {
+            mender.merge_into(earlier, &[], &object)?;
+            mender.remove(&object)
+        });
+    }
+    let renamed = replacing(&written_id, new_id.as_str().into());
+    diagnosis.fix(Grade::Choice, format!("keep both rows, this one as `{new_id}`"), renamed).fix(Grade::Choice, "delete this row", removal)
 }

@@ -1,3 +1,4 @@
+use super::Grade;
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 
 pub static RULE: Rule = Rule {
@@ -14,10 +15,14 @@ pub static RULE: Rule = Rule {
     find: None,
 };
 
-fn judge(_: &Context, edit: &Edit) -> Option<Diagnosis> {
+fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     edit.keys.last()?;
     edit.written.value.get("[object Object]")?;
     let outcome = if edit.is_key("disabled") { ", so the row is always off" } else { "" };
     let message = format!("the `: ` makes `{}` a mapping and not an expression{outcome}", edit.path());
-    Some(RULE.says("unquoted-colon", "not an expression", message).help("put the whole expression after `!!js` in quotes"))
+    let (written, place) = (edit.written.clone(), cx.place(&edit.written));
+Some(RULE.says("unquoted-colon", "not an expression", message).help("put the whole expression after `!!js` in quotes").fix(Grade::Safe, "put the whole expression in quotes", move |mender| {
+    let (_, source) = place.document.text[place.span.start..place.span.end].split_once("!!js")?;
+    mender.compute(&written, source.trim())
+}))
 }

@@ -1,3 +1,6 @@
+use super::Grade;
+use crate::yaml::Value;
+use crate::yaml::route;
 use super::{Context, Example, Stage, Finding, Rule, faults};
 use crate::compose::Cause;
 use crate::compose::compatibility::Incompatibility;
@@ -36,8 +39,12 @@ fn find(cx: &Context) -> Vec<Finding> {
         if is_outdated {
             message += "; its exemption is for another version";
         }
-        let file = cx.loader.launch.name_of(&cx.loader.launch.in_profile("compatibility.json"));
+        let path = cx.loader.launch.in_profile("compatibility.json");
+        let (file, package, dsh) = (cx.loader.launch.name_of(&path), package.clone(), dsh.to_string());
+        let title = format!("let `{package}` run on DSH {dsh} at your own risk: it may crash or lose data");
         let help = format!("update the bundle or, at your own risk, add `\"{package}\": [\"{dsh}\"]` to `{file}`");
-        Some(RULE.says(if is_outdated { "exemption-outdated" } else { "range" }, "needs another DSH", message).help(help))
+        Some(RULE.says(if is_outdated { "exemption-outdated" } else { "range" }, "needs another DSH", message).help(help).command(cx.plugin_command("update", bare)).fix(Grade::Guess, title, move |mender| {
+            mender.draft(&path)?.push(&route(&[&package]), Value::from(dsh.as_str()))
+        }))
     })
 }

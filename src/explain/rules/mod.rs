@@ -1,7 +1,8 @@
 //! One file a rule. The list is in the order of DSH's stages, so that root causes come first.
 
 use super::edit::Edit;
-use super::{Context, Diagnosis, Example, Finding, Rule, Severity, Stage};
+use super::mend::unlisting;
+use super::{Context, Diagnosis, Example, Finding, Grade, Rule, Severity, Stage};
 use crate::compose::{Fault, Layer, Status};
 
 pub use wrong_file::not_a_layer;
@@ -67,6 +68,9 @@ fn faults(cx: &Context, describe: impl Fn(&Fault, Option<&Layer>) -> Option<Diag
                     (diagnosis.message + "; DSH does not start", Some(Severity::Error))
             }
         }
+        if let Some(bundle) = layer.filter(|layer| layer.listed.is_some() && fault.is_certain()) {
+            diagnosis = or_unlist(diagnosis, &bundle.label);
+        }
         let listed = layer.and_then(|layer| layer.listed.clone()).filter(|listed| listed.span.end > 0);
         let files = layer.into_iter().flat_map(|layer| &layer.documents).map(super::context::whole);
         let voids = files.chain([listed.clone().unwrap_or(fault.place.clone())]).collect();
@@ -79,4 +83,13 @@ fn faults(cx: &Context, describe: impl Fn(&Fault, Option<&Layer>) -> Option<Diag
         Some(Finding { voids, ..finding })
     };
     others.chain(in_layers).filter_map(finding).collect()
+}
+
+/// Adds the way out of any bundle's fault.
+fn or_unlist(diagnosis: Diagnosis, bundle: &str) -> Diagnosis {
+    diagnosis.fix(
+        Grade::Choice,
+        format!("unlist `{bundle}`, and keep its package and settings"),
+        unlisting(bundle),
+    )
 }

@@ -1,3 +1,6 @@
+use super::Grade;
+use crate::yaml::Value;
+use crate::explain::Mender;
 use super::{Context, Example, Stage, Finding, Rule, faults};
 use crate::compose::Cause;
 
@@ -23,7 +26,8 @@ fn find(cx: &Context) -> Vec<Finding> {
     faults(cx, |fault, _| match &fault.cause {
         Cause::NotABundle(name) => Some(
             RULE.says("no-declaration", "not a bundle", format!("`{name}` declares no `dsh.bundle`"))
-                .help("delete this line and, if the package is a plugin, insert it as a row in `cordis.patch.yml`"),
+                .help("delete this line and, if the package is a plugin, insert it as a row in `cordis.patch.yml`")
+                .fix(Grade::Guess, format!("insert `{name}` as a row, instead of listing it"), as_row(name)),
         ),
         Cause::InvalidPatchField => {
             let wanted = if cx.loader.release.rules.allows_patch_lists { "a path or a list of paths" } else { "the one path that this DSH takes" };
@@ -32,4 +36,16 @@ fn find(cx: &Context) -> Vec<Finding> {
         }
         _ => None,
     })
+}
+
+fn as_row(package: &str) -> impl Fn(&mut Mender) -> Option<()> + use<> {
+    let package = package.to_owned();
+    move |mender| {
+        let cx = mender.cx;
+        mender.unlist(&package)?;
+        if cx.rows().iter().any(|(_, row)| row.name.as_ref().is_some_and(|name| **name == package)) {
+            return Some(());
+        }
+        mender.insert(Value::map([("id", cx.free_id(&package).as_str().into()), ("name", package.as_str().into())]))
+    }
 }

@@ -1,3 +1,11 @@
+use std::rc::Rc;
+
+use super::Grade;
+use crate::yaml::Value;
+use crate::explain::mend::{removing};
+use crate::explain::Mender;
+use crate::compose::profile_names;
+use crate::yaml::route;
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 use crate::compose::{LayerKind, Written};
 use crate::explain::Effect;
@@ -22,7 +30,12 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     // Overriding a bundle is what later layers are for.
     let is_intended = !edit.layer.kind.is_own();
     if edit.is_whole_row() && edit.row_id(cx).is_none() {
-        return Some(detached(cx, row).quiet_if(is_intended));
+        let (entry, diagnosis) = (edit.written.clone(), detached(cx, row).quiet_if(is_intended));
+        let heir = cx.rows().with_id(&cx.label(row)).first().copied().filter(|_| !edit.is_new);
+        return Some(diagnosis.fix(Grade::Guess, "make the change on the row in the new `config`", move |mender| {
+            mender.merge_into(heir?, &[], &entry)?;
+            mender.remove(&entry)
+        }));
     }
     let Some(winner) = edit.successor(cx).filter(|_| edit.is_leaf()) else { return unseen(cx, edit) };
     let winner = own_successor(cx, edit, winner)?;
@@ -49,7 +62,45 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     };
     // Switching a row off or on where it was inserted, or adjusting it, is no mistake either.
     let help = format!("make the change at {}, or remove it there", cx.place(&winner));
-    Some(diagnosis.help(help).quiet_if(is_intended || (edit.is_new && edit.is_key("disabled"))))
+    let diagnosis = if diagnosis.effect == Effect::NoEffect { with_fixes(cx, diagnosis, edit, winner)? } else { diagnosis };
+Some(diagnosis.help(help).quiet_if(is_intended || (edit.is_new && edit.is_key("disabled"))))
+}
+
+fn with_fixes(cx: &Context, mut diagnosis: Diagnosis, edit: &Edit, winner: Written) -> Option<Diagnosis> {
+    let (path, place, row) = (edit.path(), cx.place(&winner), edit.row.clone()?);
+    let (keys, written) = (edit.keys.clone(), edit.written.clone());
+    let top = cx.tree().get(&row, &keys[0], written.step + 1)?;
+    // Whether the winner has nothing else to say.
+    if winner.value.with(&route(&keys[1..]), written.value.clone()) == top.value {
+        if cx.kind_of(&winner) == LayerKind::Home && edit.layer.kind == LayerKind::Profile {
+            let (winner, key) = (winner.clone(), keys[0].clone());
+            let title = format!("move the setting at {place} into the other profiles' own files");
+            diagnosis = diagnosis.fix(Grade::Guess, title, move |mender| hand_down(mender, &row, &key, &winner));
+        }
+        diagnosis = diagnosis.fix(Grade::Guess, format!("delete `{}` at {place}", keys[0]), removing(&winner));
+    }
+    let diagnosis = diagnosis.fix(Grade::Guess, format!("set `{path}` at {place} too"), move |mender| {
+        let is_lost = |(key, _): &(&Rc<str>, Written)| keys.len() > 1 && winner.child(key).is_none();
+        let lost = top.children().filter(is_lost).map(|(key, value)| (vec![key.clone()], value));
+        lost.chain([(keys[1..].to_vec(), written.clone())]).try_for_each(|(keys, value)| {
+            let value = mender.copy(&value);
+            mender.set(&winner, &keys, value)
+        })
+    });
+    Some(diagnosis.fix(Grade::Choice, format!("keep what {place} says, and delete this `{path}`"), removing(&edit.written)))
+}
+
+/// Takes a setting out of the home's file without changing what the other profiles get.
+fn hand_down(mender: &mut Mender, row: &Written, key: &str, setting: &Written) -> Option<()> {
+    let launch = mender.cx.loader.launch;
+    let mut others = profile_names(mender.cx.loader.files, &launch.home);
+    others.retain(|name| *name != launch.profile);
+    others.first()?;
+    let entry = Value::map([("id", row.value.get("id")?.clone()), (key, setting.value.clone())]);
+    for profile in others {
+        mender.draft(&launch.in_home(&format!("profiles/{profile}/cordis.patch.yml")))?.push(&[], entry.clone())?;
+    }
+    mender.remove(setting)
 }
 
 /// The winner, unless it is the launcher's patch, which carries over what the files left.

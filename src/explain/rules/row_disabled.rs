@@ -1,3 +1,6 @@
+use super::Grade;
+use crate::yaml::Value;
+use crate::explain::mend::{switching};
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 use crate::compose::{RowId, Written};
 
@@ -23,13 +26,13 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
         (Some(flag), true) if !cx.rows()[row].is_group_plugin() => Some(
             RULE.says("group-flag", "ignored", format!("`{id}` has `group: true`, so it runs in spite of `disabled`"))
                 .link("the flag", cx.place(&flag))
-                .help("set `group: false` as well"),
+                .help("set `group: false` as well").fix(Grade::Safe, "set `group: false`", move |mender| mender.assign(row, &["group"], Value::Bool(false))),
         ),
         (None, false) => {
             let place = cx.place(&switch);
             let diagnosis = RULE.says("off", "the row is disabled at", format!("`{id}` is disabled at {place}, so its `{}` is not used", edit.path()));
             let is_intended = switch.step >= edit.written.step || (cx.kind_of(&switch).is_own() && switch.file == edit.written.file);
-            Some(diagnosis.link("disabled", place).help("add `disabled: false` to this entry").quiet_if(is_intended))
+            Some(diagnosis.link("disabled", place).help("add `disabled: false` to this entry").fix(Grade::Guess, format!("enable `{id}`"), switching(row, true)).quiet_if(is_intended))
         }
         _ => None,
     }

@@ -1,3 +1,5 @@
+use super::Grade;
+use crate::explain::mend::{removing};
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
 use crate::compose::{LayerKind, Outcome, PastedDump};
 use crate::explain::{Effect, Part};
@@ -17,7 +19,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
-    let says = |reason, message: String| RULE.says(reason, "same as before", message).severity(Severity::Note).quiet_if(!edit.layer.kind.is_own());
+    let says = |reason, message: String| RULE.says(reason, "same as before", message).severity(Severity::Note).quiet_if(!edit.layer.kind.is_own()).fix(Grade::Choice, "delete it", removing(&edit.written));
     if edit.part == Part::Entry && edit.parts(cx).is_empty() && !matches!(edit.patch.outcome, Outcome::Skipped(_)) {
         return Some(says("nothing-set", "this entry sets nothing".into()));
     }

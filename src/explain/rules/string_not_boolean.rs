@@ -1,3 +1,6 @@
+use super::Grade;
+use crate::yaml::Value;
+use crate::explain::mend::{replacing};
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 
 pub static RULE: Rule = Rule {
@@ -16,8 +19,17 @@ pub static RULE: Rule = Rule {
 
 fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     let text = edit.written.value.as_text().filter(|_| edit.is_key("disabled") && edit.successor(cx).is_none())?;
-    matches!(text.trim().to_lowercase().as_str(), "no" | "n" | "off" | "false" | "0" | "none" | "null" | "否").then(|| {
+    (!text.is_empty() && !meant_flag(&edit.written.value)?).then(|| {
         let message = format!("`{text}` is text here, and any text disables `{}`", cx.label(edit.row.as_ref().unwrap_or(&edit.written)));
-        RULE.says("disables", "this disables the row", message).help("write `disabled: false`, without quotes")
+        RULE.says("disables", "this disables the row", message).help("write `disabled: false`, without quotes").fix(Grade::Safe, "write `disabled: false`", replacing(&edit.written, Value::Bool(false)))
     })
+}
+
+/// The boolean that a person reads in `value`.
+pub(super) fn meant_flag(value: &Value) -> Option<bool> {
+    match value.to_js_string().trim().to_lowercase().as_str() {
+        "no" | "n" | "off" | "false" | "0" | "none" | "null" | "否" => Some(false),
+        "yes" | "y" | "on" | "true" | "1" | "是" => Some(true),
+        _ => None,
+    }
 }

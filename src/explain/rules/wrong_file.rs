@@ -1,5 +1,10 @@
+mod leftovers;
+mod moves;
+
 use std::rc::Rc;
 
+use super::Grade;
+use crate::compose::Place;
 use super::{Context, Example, Stage, Diagnosis, Finding, Rule, Severity, faults};
 use crate::compose::{Cause, Document, END, LayerKind};
 use crate::explain::Verdict;
@@ -35,6 +40,8 @@ fn find(cx: &Context) -> Vec<Finding> {
         let paths = cx.loader.files.list(&folder).into_iter().map(|name| path::join(&folder, &name));
         findings.extend(paths.filter_map(|file| stray(cx, &file)));
     }
+    findings.extend(in_project(cx));
+    findings.extend(leftovers::late_overlays(cx).into_iter().chain(leftovers::backup(cx)).chain(leftovers::preset_folders(cx)));
     findings.extend(cx.composition.stack.layers.iter().filter_map(|layer| {
         let shipped = layer.documents.first().filter(|_| layer.kind == LayerKind::Shipped)?;
         let copy = cx.loader.document(&launch.in_profile(&format!("node_modules/{}", shipped.name))).ok()?;
@@ -71,8 +78,7 @@ fn stray(cx: &Context, file: &str) -> Option<Finding> {
         return None;
     }
     let document = cx.loader.document(file).ok()?;
-    let is_entry = |line: &u32| document.text[document.lines().range(&document.text, *line)].trim_start().starts_with("- ");
-    let first = document.lines().range(&document.text, (1..=document.lines().count()).find(is_entry)?);
+    let place = first_entry(&document)?;
     let diagnosis = if file == launch.in_profile("cordis.yml") {
         // A running DSH may write its whole tree here.
         let rows = document.yaml().ok().and_then(|root| root.value.as_list()).unwrap_or_default();
@@ -85,7 +91,28 @@ fn stray(cx: &Context, file: &str) -> Option<Finding> {
     } else {
         never_read(cx, "name", format!("DSH reads only a file named exactly `{PATCH_FILE}`, not `{}`", path::name(file)))
     };
-    let mut place = whole(&document);
-    place.span.start = first.start;
+    let is_shared = path::parent(file) == launch.home || path::parent(file) == launch.in_home("profiles");
+    let target = if is_shared { launch.in_home(PATCH_FILE) } else { launch.in_profile(PATCH_FILE) };
+    let (title, start) = (format!("move your entries to `{}`", launch.name_of(&target)), place.clone());
+    let diagnosis = diagnosis.help(&title).fix(Grade::Guess, title, move |mender| moves::move_entries(mender, &start, &target));
     Some(Finding { voids: vec![whole(&document)], ..diagnosis.at(place) })
+}
+
+/// A patch file in the working directory. It may serve another launch, or be a bundle's source, so it is a note.
+fn in_project(cx: &Context) -> Option<Finding> {
+    let launch = cx.loader.launch;
+    let cwd = launch.cwd.as_ref().filter(|cwd| path::below(cwd, &launch.home).is_none())?;
+    let files = [PATCH_FILE, ".dsh/cordis.patch.yml"].map(|name| path::join(cwd, name));
+    let finding = files.iter().filter(|file| path::parent(file) != launch.home).find_map(|file| stray(cx, file))?;
+    let is_bundle = cx.loader.files.read(&path::join(cwd, "package.json")).text().is_some_and(|text| text.contains("\"bundle\""));
+    let diagnosis = Rc::new(Diagnosis::clone(&finding.diagnosis).severity(Severity::Note));
+    (!is_bundle).then_some(Finding { diagnosis, ..finding })
+}
+
+/// From the first line that starts an entry to the end of the file.
+fn first_entry(document: &Rc<Document>) -> Option<Place> {
+    let line = (1..=document.lines().count()).find(|&line| document.line(line).trim_start().starts_with("- "))?;
+    let mut place = whole(document);
+    place.span.start = document.lines().range(&document.text, line).start;
+    Some(place)
 }

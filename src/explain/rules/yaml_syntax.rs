@@ -1,3 +1,6 @@
+mod repairs;
+
+use crate::explain::mend::{with_plain_colon};
 use super::{Context, Example, Stage, Finding, Rule, faults};
 use crate::compose::{Cause, Document, Place};
 use crate::secrets;
@@ -24,10 +27,11 @@ fn find(cx: &Context) -> Vec<Finding> {
             _ => return None,
         };
         let position = format!("line {}, column {}", fault.place.line(), fault.place.column());
-        Some(match likely_cause(&fault.place, &words) {
+        let diagnosis = match likely_cause(&fault.place, &words) {
             Some((reason, cause, help)) => RULE.says(reason, "syntax error", format!("{cause} ({position}: {words})")).help(help),
             None => RULE.says("other", "syntax error", format!("{words} ({position})")),
-        })
+        };
+        Some(repairs::with_repairs(diagnosis, &fault.place))
     })
 }
 
@@ -44,10 +48,12 @@ fn likely_cause(place: &Place, words: &str) -> Option<(&'static str, &'static st
         ("utf-16", "the file is saved as UTF-16", "save it as UTF-8; PowerShell's `>` and Notepad's \"Unicode\" write UTF-16")
     } else if words.starts_with("tab characters") || indentation.contains('\t') {
         ("tab", "a line is indented with a tab", "indent with spaces only")
-    } else if words.starts_with("end of the stream") && previous == "[]" {
+    } else if words.starts_with("end of the stream") && previous.starts_with("[]") {
         ("below-brackets", "entries stand below `[]`, which already is the whole list", "delete the line with `[]`")
     } else if words.starts_with("end of the stream") && previous.ends_with(']') && earlier().next_back()?.starts_with('[') {
         ("below-brackets", "entries stand below a list in `[ ]`", "write every entry in one style, each starting with `- `")
+    } else if line.starts_with("[]") {
+        ("above-brackets", "entries stand above `[]`, which is a whole list of its own", "delete the line with `[]`")
     } else if has_wide_colon(line) || has_wide_colon(previous) {
         ("full-width-colon", "a key ends in a full-width colon `：`", "type `:` and a space in its place")
     } else if indentation.contains(['\u{3000}', '\u{a0}']) {
@@ -64,6 +70,8 @@ fn likely_cause(place: &Place, words: &str) -> Option<(&'static str, &'static st
         ("duplicate-key", "this key is already in the same mapping", "keep one of the two, or start a new entry with `- `")
     } else if words.starts_with("expected a single document") {
         ("second-document", "the file holds more than one document", "delete the `---` or `...` between the entries")
+    } else if [line, previous].into_iter().any(|line| with_plain_colon(line).is_some()) {
+        ("no-space", "a dash or a key's colon lacks the space after it", "write `- key: value`, with both spaces")
     } else if words.starts_with("bad indentation") {
         ("indentation", "this line does not fit the ones above", "align it with its siblings, and quote any value that holds `: `")
     } else {
@@ -73,5 +81,5 @@ fn likely_cause(place: &Place, words: &str) -> Option<(&'static str, &'static st
 
 /// A line, unless it is a comment.
 fn code(document: &Document, line: u32) -> &str {
-    Some(&document.text[document.lines().range(&document.text, line)]).filter(|line| !line.trim_start().starts_with('#')).unwrap_or_default()
+    Some(document.line(line)).filter(|line| !line.trim_start().starts_with('#')).unwrap_or_default()
 }

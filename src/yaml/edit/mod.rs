@@ -34,6 +34,11 @@ impl Draft {
         bytes::encode(&self.text)
     }
 
+    /// Bytes that are not UTF-8 read as private-use characters.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn root(&self) -> Option<Node> {
         parse(&self.text).ok()
     }
@@ -42,7 +47,7 @@ impl Draft {
         bytes::line_end(self.text.as_bytes())
     }
 
-    /// Edits the text itself, for a file that does not parse. Bytes that are not UTF-8 read as private-use characters.
+    /// Edits the text itself, for a file that does not parse.
     pub fn rewrite(&mut self, edit: impl FnOnce(&str) -> Option<String>) -> Option<()> {
         self.text = edit(&self.text)?;
         Some(())

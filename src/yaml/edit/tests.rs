@@ -55,6 +55,14 @@ fn removing_takes_only_the_part_s_own_lines() {
 }
 
 #[test]
+fn an_edit_that_dsh_would_misread_is_refused() {
+    // After a bare dash, DSH's reader takes the next dash for the same list, whatever its column.
+    let mut draft = Draft::new(b"- a:\n  -\n  - 1\n- b\n", false);
+    assert_eq!(draft.remove(&at("0.a.1")), None);
+    assert_eq!(draft.bytes(), b"- a:\n  -\n  - 1\n- b\n");
+}
+
+#[test]
 fn a_moved_entry_keeps_its_comments_and_gbk_bytes() {
     let mut draft = Draft::new(b"- id: x # \xd6\xd0\xce\xc4\r\n  k: \"v\"\r\n- id: y\r\n", false);
     let entry = draft.cut(&at("0")).unwrap();
@@ -76,7 +84,7 @@ fn routes(value: &Value, here: Vec<Hop>, all: &mut Vec<Vec<Hop>>) {
 
 #[test]
 fn any_series_of_edits_changes_the_data_as_asked_and_no_more() {
-    const START: &str = "# top\n- id: a # one\n  config: &c\n    text: |\n      two\n      lines\n\n    list:\n    - 1\n    -\n    - - 2\n      - 3\n\
+    const START: &str = "# top\n- id: a # one\n  config: &c\n    text: |\n      two\n      lines\n\n    list:\n    - 1\n    - ~\n    - - 2\n      - 3\n\
         - {id: b, config: *c, e: [], 7: x}\n-   insert: [\n      {id: c}, # three\n      d,\n    ]\n    empty:\n    js: !!js a\n- last: >-\n    end";
     let values = ["1", "'a: b'", "[]", "{k: [1, {m: n}]}", "\"x\\ny\"", "!!js \"a ? 'b' : c\"", "[[1]]", "~"]
         .map(value);
