@@ -44,3 +44,9 @@ pub const VALIDATION_STEPS: usize = 1_000_000;
 
 /// Edits tried in the search for one plan. Each costs an inspection or two, and a real home needs a handful.
 pub const FIX_TRIALS: usize = 200;
+
+/// Files that `cordis:include` rows mount, in all.
+pub const INCLUDES: usize = 1000;
+
+/// How deep among rows an include is still read. It also ends a file that includes itself.
+pub const INCLUDE_DEPTH: usize = 16;

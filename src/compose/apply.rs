@@ -91,6 +91,20 @@ impl Tree {
         self.index.get(&IdKey::Text(id.into()))
     }
 
+    /// Patches the rows of an included file, which stand in for the top level meanwhile, and bounds them.
+    pub(super) fn patch_apart(&mut self, patches: impl Iterator<Item = Written>) -> Result<(), Cause> {
+        let cause = |fault: Fault| fault.cause;
+        self.index_rows(self.top.clone(), &mut Vec::new()).map_err(cause)?;
+        for entry in patches {
+            self.operate(&entry).map_err(cause)?;
+        }
+        let mut spent = self.spent;
+        let survey = |row| self.survey(row, &mut Vec::new(), &mut spent, &mut Default::default());
+        let bounded = self.top.iter().try_for_each(survey);
+        self.spent = spent;
+        bounded.map_err(cause)
+    }
+
     fn operate(&mut self, entry: &Written) -> Result<Outcome, Fault> {
         let key_of = |object: &Written, key: &str| self.get(object, key, END).as_ref().and_then(IdKey::of);
         let insert = self.get(entry, "insert", END).filter(|insert| insert.value.is_truthy());
@@ -103,7 +117,7 @@ impl Tree {
             }
             (Some(insert), group) => {
                 let group = group.flatten();
-                self.insert(&insert, group.as_ref())?;
+                self.insert(&Written { step: entry.step, ..insert }, group.as_ref())?;
                 Outcome::Inserted { group }
             }
             (None, Some(Some(row))) => match key_of(entry, "name") {
@@ -111,14 +125,21 @@ impl Tree {
                     Outcome::Skipped(Miss::NameMismatch { row })
                 }
                 _ => {
-                    self.update(entry, &row);
+                    self.update(entry, &row)?;
                     Outcome::Updated { row }
                 }
             },
         })
     }
 
-    fn update(&mut self, entry: &Written, row: &Written) {
+    fn update(&mut self, entry: &Written, row: &Written) -> Result<(), Fault> {
+        let reindexes = self.rules.reindexes_groups && entry.value.get("config").is_some();
+        for child in if reindexes { self.descendants(row)? } else { Vec::new() } {
+            let key = self.get(&child, "id", END).as_ref().and_then(IdKey::of);
+            if let Some(key) = key.filter(|key| self.index.get(key).is_some_and(|it| it.id() == child.id())) {
+                self.index.remove(&key);
+            }
+        }
         for key in self.keys(entry, END) {
             // Assigning `__proto__` changes an object's prototype and adds no key.
             let is_copied = match &*key {
@@ -130,6 +151,25 @@ impl Tree {
                 self.set(row, key, Written { step: entry.step, ..value });
             }
         }
+        if reindexes { self.index_rows(self.children(row), &mut Vec::new()) } else { Ok(()) }
+    }
+
+    /// The rows that patches can reach in `row`, if it is a group.
+    fn children(&self, row: &Written) -> Vec<Written> {
+        let is_group = self.get(row, "group", END).is_some_and(|group| group.value.is_truthy());
+        let config = self.get(row, "config", END).filter(|_| is_group);
+        config.map(|config| self.items(&config, END)).unwrap_or_default()
+    }
+
+    fn descendants(&mut self, row: &Written) -> Result<Vec<Written>, Fault> {
+        let (mut all, mut done) = (self.children(row), 0);
+        while let Some(next) = all.get(done).cloned() {
+            self.spent += limits::NODE_BYTES;
+            self.check_bounds(&next, row.id().as_slice(), self.spent)?;
+            all.extend(self.children(&next));
+            done += 1;
+        }
+        Ok(all)
     }
 
     fn set(&mut self, row: &Written, key: Rc<str>, value: Written) {
@@ -147,7 +187,7 @@ impl Tree {
             }
             _ => return Err(Fault { cause: Cause::InsertNotAList, place: self.place(insert) }),
         };
-        let rows: Vec<_> = rows.into_iter().map(|row| Written { step: self.patches.len(), ..row }).collect();
+        let rows: Vec<_> = rows.into_iter().map(|row| Written { step: insert.step, ..row }).collect();
         match group.and_then(|group| self.children_list(group, insert).id()) {
             Some(list) => self.appends.entry(list).or_default().extend(rows.iter().cloned()),
             None => self.top.extend(rows.iter().cloned()),
@@ -159,14 +199,14 @@ impl Tree {
     fn children_list(&mut self, group: &Written, insert: &Written) -> Written {
         self.get(group, "config", END).filter(|config| config.value.as_list().is_some()).unwrap_or_else(
             || {
-                let list = Written { value: Value::list([]), step: self.patches.len(), ..*insert };
+                let list = Written { value: Value::list([]), ..*insert };
                 self.set(group, "config".into(), list.clone());
                 list
             },
         )
     }
 
-    /// Only inserts fill the index: rows that arrive in a replaced `config` can never be patched.
+    /// Up to 0.2.2 only inserts fill the index: rows that arrive in a replaced `config` cannot be patched.
     fn index_rows(&mut self, rows: Vec<Written>, within: &mut Vec<ObjectId>) -> Result<(), Fault> {
         for row in rows {
             self.spent += limits::NODE_BYTES;
@@ -177,10 +217,9 @@ impl Tree {
             if let Some(id) = self.get(&row, "id", END).as_ref().and_then(IdKey::of) {
                 self.index.insert(id, row.clone());
             }
-            let is_group = self.get(&row, "group", END).is_some_and(|group| group.value.is_truthy());
-            if let (Some(id), Some(config)) = (row.id(), self.get(&row, "config", END).filter(|_| is_group)) {
+            if let Some(id) = row.id() {
                 within.push(id);
-                self.index_rows(self.items(&config, END), within)?;
+                self.index_rows(self.children(&row), within)?;
                 within.pop();
             }
         }

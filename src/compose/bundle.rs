@@ -6,8 +6,8 @@ use super::patch_file::PatchFile;
 use super::profile::read_manifest;
 use super::{Cause, Document, Fault, Layer, LayerKind, Loader, Place, Profile, Status, compatibility};
 use crate::files::{Kind, Sight, path};
-use crate::release::ShippedBundle;
-use crate::yaml::Value;
+use crate::release::{Release, ShippedBundle};
+use crate::yaml::{Node, Value};
 
 /// Where a bundle's files are.
 enum Package<'a> {
@@ -90,11 +90,16 @@ impl Loader<'_> {
         let json = read_manifest(manifest)?;
         let bundle = json.get("dsh").and_then(|dsh| dsh.get("bundle"));
         let patch = bundle.and_then(|bundle| bundle.get("patch"));
-        let rules = self.release.rules;
+        // What a borrowed catalog ships is judged by the rules that it was made for.
+        let catalog = &self.release.catalog;
+        let own = (self.release.is_borrowed() && catalog.bundles.contains_key(name))
+            .then(|| Release::of(catalog.clone()));
+        let release = own.as_ref().unwrap_or(self.release);
+        let rules = release.rules;
         if bundle.is_none() || (patch.is_none() && !rules.allows_patch_lists) {
             return Err(fault(Cause::NotABundle(name.into()), &["dsh", "bundle"]));
         }
-        match compatibility::check(&json, exemptions, self.release) {
+        match compatibility::check(&json, exemptions, release) {
             Ok(None) => {}
             Ok(Some(found)) => {
                 let first = found.unmet[0].0.clone();
@@ -103,6 +108,11 @@ impl Loader<'_> {
                 return Err(fault(Cause::Incompatible(found), &keys));
             }
             Err(words) => return Err(fault(Cause::InvalidRequirements(words), &[])),
+        }
+        let platforms = bundle.and_then(|bundle| bundle.get("platforms")?.as_list());
+        let is_here = |item: &Node| item.value.as_text() == Some(self.launch.platform.name());
+        if rules.reads_bundle_platforms && platforms.is_some_and(|all| !all.iter().any(is_here)) {
+            return Err(fault(Cause::OtherPlatform(name.into()), &["dsh", "bundle", "platforms"]));
         }
         let files = match patch {
             Some(Value::Text(file)) => Some(vec![file.to_string()]),

@@ -27,6 +27,8 @@ pub enum Cause {
     /// Its `dsh.bundle.patch` has the wrong type.
     InvalidPatchField,
     Incompatible(Incompatibility),
+    /// Its `dsh.bundle.platforms` leaves this platform out.
+    OtherPlatform(String),
     /// The requirements in its manifest are malformed, in DSH's words.
     InvalidRequirements(String),
 
@@ -88,6 +90,9 @@ impl Fault {
             }
             Cause::InvalidPatchField => "dsh.bundle.patch must be a file path or a list of file paths".into(),
             Cause::Incompatible(incompatibility) => incompatibility.as_dsh_prints(),
+            Cause::OtherPlatform(name) => {
+                format!("dsh: profile bundle {} does not support {}", quoted(name), launch.platform.name())
+            }
             Cause::InvalidRequirements(words) => words.clone(),
             Cause::FileMissing => {
                 format!(

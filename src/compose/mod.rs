@@ -6,6 +6,7 @@ pub mod compatibility;
 mod document;
 mod dump;
 mod fault;
+mod include;
 mod launch;
 mod launcher;
 mod pasted_dump;
@@ -19,6 +20,7 @@ pub use apply::{Miss, Outcome, Patch};
 pub use document::{Document, Documents, Place};
 pub use dump::{Dump, dump};
 pub use fault::{Cause, Fault};
+pub use include::Included;
 pub use launch::{Env, Launch, Variable};
 pub use launcher::{TELEMETRY_ROW, TELEMETRY_SWITCH};
 pub use pasted_dump::{PastedDump, is_dump};
@@ -46,7 +48,7 @@ pub fn compose(loader: &Loader) -> Composition {
         stack.layers.push(layer);
     }
     tree.finish();
-    let rows = tree.rows(END);
+    let rows = tree.mount_includes(loader);
     Composition { stack, tree, rows }
 }
 

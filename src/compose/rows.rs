@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{ObjectId, Step, Tree, Written};
+use super::{Included, ObjectId, Step, Tree, Written};
 use crate::yaml::Value;
 
 /// A row's position in its [`Rows`].
@@ -28,6 +28,8 @@ pub struct Row {
     pub nesting: Nesting,
     /// The preset row that it belongs to. Rows without one make the host tree.
     pub preset: Option<RowId>,
+    /// The nearest preset or include row above it. Ids are unique only among rows with one owner.
+    pub owner: Option<RowId>,
     pub depth: usize,
 }
 
@@ -39,6 +41,8 @@ pub enum Nesting {
     Group,
     /// The items of its `config.plugins`.
     Preset,
+    /// The rows of the file that it includes.
+    Include,
 }
 
 impl Row {
@@ -54,6 +58,10 @@ impl Row {
 }
 
 impl Rows {
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (RowId, &Row)> {
         self.all.iter().enumerate()
     }
@@ -68,17 +76,13 @@ impl Rows {
         self.by_id.get(id).map_or(&[], Vec::as_slice)
     }
 
-    /// A name that only this row has: its id, after `preset-row/` inside a preset, and with `#2` if it is the
+    /// A name that only this row has: its id, after `owner/` inside a preset or an included file, and with `#2` if it is the
     /// second of that id. Without an id it is `#` and its position.
     pub fn address(&self, row: RowId) -> String {
-        let Row { id, preset, .. } = &self.all[row];
+        let Row { id, owner, .. } = &self.all[row];
         let Some(id) = id else { return format!("#{}", row + 1) };
-        let prefix = preset.map(|preset| self.address(preset) + "/").unwrap_or_default();
-        match self
-            .with_id(id)
-            .iter()
-            .filter(|&&other| other < row && self.all[other].preset == *preset)
-            .count()
+        let prefix = owner.map(|owner| self.address(owner) + "/").unwrap_or_default();
+        match self.with_id(id).iter().filter(|&&other| other < row && self.all[other].owner == *owner).count()
         {
             0 => format!("{prefix}{id}"),
             earlier => format!("{prefix}{id}#{}", earlier + 1),
@@ -128,16 +132,26 @@ impl Tree {
                 Nesting::Preset => Some(parent),
                 _ => rows[parent].preset,
             }),
+            owner: parent.and_then(|parent| match rows[parent].nesting {
+                Nesting::Group => rows[parent].owner,
+                _ => Some(parent),
+            }),
             depth: parent.map_or(0, |parent| rows[parent].depth + 1),
             object: object.clone(),
         };
-        let mut children = None;
-        if row.is_group_plugin() || get("group").is_some_and(|group| group.value.is_truthy()) {
-            (row.nesting, children) = (Nesting::Group, get("config"));
+        let items = |list: Option<Written>| list.map(|list| self.items(&list, at)).unwrap_or_default();
+        let mut children = Vec::new();
+        if matches!(row.name.as_deref(), Some("cordis:include" | "@deepseek-ai/cordis-plugin-include")) {
+            row.nesting = Nesting::Include;
+            if let Some(Included::Rows { rows, .. }) = self.included(&row) {
+                children.extend(rows.iter().filter(|row| row.step < at).cloned());
+            }
+        } else if row.is_group_plugin() || get("group").is_some_and(|group| group.value.is_truthy()) {
+            (row.nesting, children) = (Nesting::Group, items(get("config")));
         } else if self.rules.presets_are_rows && row.name.as_deref() == Some("@deepseek-ai/dsh-agent-preset")
         {
             (row.nesting, children) =
-                (Nesting::Preset, get("config").and_then(|config| config.child("plugins")));
+                (Nesting::Preset, items(get("config").and_then(|config| config.child("plugins"))));
         }
         let here = rows.all.len();
         rows.by_object.extend(object.id().map(|id| (id, here)));
@@ -145,7 +159,7 @@ impl Tree {
             rows.by_id.entry(id.clone()).or_default().push(here);
         }
         rows.all.push(row);
-        for child in children.iter().flat_map(|list| self.items(list, at)) {
+        for child in children {
             self.add_row(rows, child, Some(here), at);
         }
     }

@@ -11,7 +11,7 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::apply::{IdKey, Patch};
-use super::{Cause, Document, Fault, LayerId, Place};
+use super::{Cause, Document, Fault, Included, LayerId, Place};
 use crate::files::path::Platform;
 use crate::limits;
 use crate::release::RuleSet;
@@ -55,6 +55,8 @@ pub struct Tree {
     pub(super) appends: HashMap<ObjectId, Vec<Written>>,
     /// The `file:` URLs that replaced paths in `name`.
     pub(super) anchored: HashMap<ObjectId, Value>,
+    /// What each include row mounts.
+    pub(super) included: HashMap<ObjectId, Included>,
     /// For each top-level row, the layers that changed anything in it.
     pub(super) touched: Vec<BTreeSet<LayerId>>,
     /// Values visited so far, counted toward [`limits::EXPANDED_BYTES`].
@@ -100,6 +102,7 @@ impl Tree {
             sets: HashMap::default(),
             appends: HashMap::default(),
             anchored: HashMap::default(),
+            included: HashMap::default(),
             touched: Vec::new(),
             spent: 0,
         }
@@ -209,7 +212,7 @@ impl Tree {
     }
 
     /// Visits every value that `written` has ever held.
-    fn survey(
+    pub(super) fn survey(
         &self,
         written: &Written,
         within: &mut Vec<ObjectId>,

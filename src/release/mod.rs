@@ -11,7 +11,7 @@ pub use catalog::{Catalog, ShippedBundle, ShippedFile};
 pub use install::{Install, InstallError};
 pub use pinned::{default_version, nearest_pinned, pinned_versions};
 pub use range::satisfies;
-pub use rules::{Anchoring, RuleSet, VersionCheck};
+pub use rules::{Anchoring, Basis, NEWEST_KNOWN, Required, RuleSet, VersionCheck};
 pub use semver::Version;
 
 use std::rc::Rc;
@@ -22,6 +22,8 @@ pub struct Release {
     pub version: Version,
     pub rules: RuleSet,
     pub catalog: Rc<Catalog>,
+    /// Whether nobody stated the version, so that reports also say where another would answer differently.
+    pub is_guess: bool,
 }
 
 impl Release {
@@ -32,7 +34,8 @@ impl Release {
 
     /// The rules of `version`, with what another release ships.
     pub fn borrowing(version: Version, catalog: Rc<Catalog>) -> Self {
-        Self { rules: RuleSet::of(&version), version, catalog }
+        let rules = RuleSet::of(&version).fitted_to(RuleSet::of(&catalog.version));
+        Self { rules, version, catalog, is_guess: false }
     }
 
     /// Whether the shipped rows are another release's, so that what rests on them may not hold.

@@ -22,7 +22,7 @@ pub static RULE: Rule = Rule {
 fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     let (rows, own) = (cx.rows(), edit.row_id(cx).filter(|_| edit.is_whole_row())?);
     let id = rows[own].id.as_deref()?;
-    let twins = || rows.with_id(id).iter().copied().filter(|&other| other != own && rows[other].preset == rows[own].preset);
+    let twins = || rows.with_id(id).iter().copied().filter(|&other| other != own && rows[other].owner == rows[own].owner);
     let siblings = || twins().filter(|&other| rows[other].parent == rows[own].parent);
     let place = |row| cx.place(&rows[row].object);
     let is_fatal = cx.loader.release.rules.rejects_duplicate_ids;
