@@ -16,6 +16,8 @@ pub mod release;
 
 pub mod compose;
 
+pub mod boot;
+
 pub mod explain;
 
 pub mod inspect;

@@ -50,3 +50,12 @@ pub const INCLUDES: usize = 1000;
 
 /// How deep among rows an include is still read. It also ends a file that includes itself.
 pub const INCLUDE_DEPTH: usize = 16;
+
+/// Simulated starts of one launch. Each after the first follows a race or a lost service that the last one found.
+pub const BOOT_PASSES: usize = 8;
+
+/// Plugins with unread code that are considered as providers of one missing service.
+pub const OPEN_PLUGINS: usize = 64;
+
+/// Unstated variables of which every combination is tried: set, empty and unset. More are tried all alike.
+pub const SUPPOSED_VARIABLES: usize = 2;

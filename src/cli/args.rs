@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
+use crate::release::Version;
+
 /// Shows what DeepSeek Harness (DSH) makes of a configuration, without running it.
 #[derive(Parser)]
 #[command(
@@ -30,6 +32,18 @@ pub struct Args {
     /// An npm install of DSH, its runtime executable or its wheel [default: the dsh on PATH]
     #[arg(long, global = true, value_name = "PATH")]
     pub dsh: Option<PathBuf>,
+
+    /// Judge by the rules of this DSH version, with the rows and plugins of the one in --dsh
+    #[arg(long = "as", global = true, value_name = "VERSION")]
+    pub as_version: Option<Version>,
+
+    /// The services that a plugin with unreadable code needs, by row id or module name; can be repeated
+    #[arg(long, global = true, value_name = "ROW=A,B", value_parser = services_of)]
+    pub injects: Vec<(String, Vec<String>)>,
+
+    /// The services that a plugin with unreadable code provides; can be repeated
+    #[arg(long, global = true, value_name = "ROW=A,B", value_parser = services_of)]
+    pub provides: Vec<(String, Vec<String>)>,
 
     /// How to print the result
     #[arg(long, global = true, value_enum, default_value_t = Format::Text)]
@@ -67,4 +81,12 @@ pub enum Command {
 pub enum Format {
     Text,
     Json,
+}
+
+fn services_of(text: &str) -> Result<(String, Vec<String>), &'static str> {
+    let (row, services) = text.rsplit_once('=').ok_or("write `ROW=A,B`, or `ROW=` for none")?;
+    Ok((
+        row.into(),
+        services.split(',').map(str::trim).filter(|name| !name.is_empty()).map(Into::into).collect(),
+    ))
 }

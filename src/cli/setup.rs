@@ -1,5 +1,6 @@
 //! From arguments and the process's own environment to a session.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::fs::File;
 use std::rc::Rc;
@@ -11,6 +12,7 @@ use crate::compose::{Env, Launch, profile_names};
 use crate::files::archive::Format;
 use crate::files::{Files, Kind};
 use crate::inspect::{Session, find_home};
+use crate::js::StatedFacts;
 use crate::release::Release;
 
 pub fn session(args: &Args) -> Result<Session, Error> {
@@ -37,12 +39,25 @@ pub fn session(args: &Args) -> Result<Session, Error> {
         args: args.app_args.clone(),
         platform: PLATFORM,
         env: Env { stated: variables.collect(), is_complete: true },
+        facts: stated_facts(args),
         cwd: Some(cwd),
         user_home,
         home,
     };
-    let release = Release::of(Rc::new(cache::catalog(&locate::find(args.dsh.as_deref())?)?));
+    let catalog = Rc::new(cache::catalog(&locate::find(args.dsh.as_deref())?)?);
+    let release = Release::borrowing(args.as_version.clone().unwrap_or(catalog.version.clone()), catalog);
     Ok(Session { reveal: args.reveal, ..Session::new(files, release, launch) })
+}
+
+fn stated_facts(args: &Args) -> BTreeMap<String, StatedFacts> {
+    let mut facts = BTreeMap::<String, StatedFacts>::new();
+    for (row, services) in args.injects.iter().cloned() {
+        facts.entry(row).or_default().inject.get_or_insert_default().extend(services);
+    }
+    for (row, services) in args.provides.iter().cloned() {
+        facts.entry(row).or_default().provides.get_or_insert_default().extend(services);
+    }
+    facts
 }
 
 /// A path as DSH reads `$DSH_HOME`.

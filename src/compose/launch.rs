@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::files::path::{self, Platform};
+use crate::js::StatedFacts;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Launch {
@@ -19,6 +20,9 @@ pub struct Launch {
     pub cwd: Option<String>,
     pub user_home: Option<String>,
     pub env: Env,
+    /// What the user says of plugins whose code cannot be read, by row id or module name.
+    #[serde(default)]
+    pub facts: BTreeMap<String, StatedFacts>,
 }
 
 /// The launching process's variables.
@@ -62,6 +66,7 @@ impl Launch {
             cwd: None,
             user_home: None,
             env: Env::default(),
+            facts: BTreeMap::new(),
         }
     }
 

@@ -96,6 +96,11 @@ impl Rows {
         })
     }
 
+    /// The rows that `row` holds, at any depth.
+    pub fn below(&self, row: RowId) -> impl Iterator<Item = RowId> {
+        (row + 1..self.all.len()).take_while(move |&inner| self.all[inner].depth > self.all[row].depth)
+    }
+
     /// The parent of `row`, then its parent, and so on.
     pub fn ancestors(&self, row: RowId) -> impl Iterator<Item = RowId> {
         std::iter::successors(self.all[row].parent, |&row| self.all[row].parent)

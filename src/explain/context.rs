@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::boot::Boot;
 use crate::compose::{Composition, Document, END, LayerKind, Loader, Place, RowId, Rows, Tree, Written};
 use crate::secrets;
 use crate::yaml::{self, Node, Span, Value};
@@ -10,6 +11,7 @@ use crate::yaml::{self, Node, Span, Value};
 pub struct Context<'a> {
     pub loader: Loader<'a>,
     pub composition: &'a Composition,
+    pub boot: &'a Boot,
     /// Whether messages may hold secrets.
     pub reveal: bool,
 }

@@ -7,6 +7,7 @@ mod excerpt;
 mod mend;
 mod rule;
 mod rules;
+mod values;
 mod walk;
 
 pub use context::{Context, closest, listed};

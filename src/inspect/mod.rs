@@ -1,23 +1,26 @@
 //! The stages in order. The page, the JS API and the CLI only fetch files and render what this returns.
 
+mod boot;
 mod cascade;
 mod contents;
 mod report;
 mod steps;
 mod why;
 
+pub use boot::{Alternative, ExpressionReport, PresetReport, RowReport, RowState};
 pub use cascade::{Cascade, KeyCascade, Standing, Write};
 pub use contents::find_home;
-pub use report::{
-    EditReport, FindingReport, LayerReport, LayerState, LinkReport, Location, Outcome, Report, RowReport,
-    RowState,
-};
+pub use report::{EditReport, FindingReport, LayerReport, LayerState, LinkReport, Location, Outcome, Report};
 pub use steps::{Change, DiffLine, RowDiff, StepView, TreeRow};
 pub use why::{Answer, Target, WhyError};
 
+use std::rc::Rc;
+
+use crate::boot::{Boot, boot};
 use crate::compose::{Composition, Documents, Launch, Loader, PastedDump, compose};
 use crate::explain::{Context, Explanation, explain};
 use crate::files::Files;
+use crate::js::Modules;
 use crate::release::Release;
 
 /// Everything that one inspection reads. Keep it between edits: it parses only the files that changed.
@@ -30,18 +33,28 @@ pub struct Session {
     /// Whether output may hold secrets.
     pub reveal: bool,
     pub documents: Documents,
+    pub modules: Rc<Modules>,
 }
 
 /// The result of all stages.
 pub struct Inspection<'a> {
     pub session: &'a Session,
     pub composition: Composition,
+    pub boot: Boot,
     pub explanation: Explanation,
 }
 
 impl Session {
     pub fn new(files: Files, release: Release, launch: Launch) -> Self {
-        Self { files, release, launch, dump: None, reveal: false, documents: Documents::default() }
+        Self {
+            files,
+            release,
+            launch,
+            dump: None,
+            reveal: false,
+            documents: Documents::default(),
+            modules: Rc::default(),
+        }
     }
 
     pub fn loader(&self) -> Loader<'_> {
@@ -50,9 +63,11 @@ impl Session {
     }
 
     pub fn inspect(&self) -> Inspection<'_> {
+        let composition = compose(&self.loader());
         let mut inspection = Inspection {
             session: self,
-            composition: compose(&self.loader()),
+            boot: boot(self.loader(), &composition, &self.modules),
+            composition,
             explanation: Explanation::default(),
         };
         inspection.explanation = explain(&inspection.context());
@@ -62,6 +77,11 @@ impl Session {
 
 impl Inspection<'_> {
     pub fn context(&self) -> Context<'_> {
-        Context { loader: self.session.loader(), composition: &self.composition, reveal: self.session.reveal }
+        Context {
+            loader: self.session.loader(),
+            composition: &self.composition,
+            boot: &self.boot,
+            reveal: self.session.reveal,
+        }
     }
 }

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Inspection;
-use crate::compose::{Layer, LayerKind, Place, RowId, Status};
+use super::{Alternative, Inspection, PresetReport, RowReport};
+use crate::boot;
+use crate::compose::{Layer, LayerKind, Place, Status};
 use crate::explain::{Diagnosis, Effect, Finding, Part, Severity, Verdict};
+use crate::release::Basis;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,10 +16,25 @@ pub struct Report {
     /// The release whose shipped rows stand in for those of `dsh`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub borrowed_from: Option<String>,
+    pub basis: Basis,
     pub profile: String,
     pub outcome: Outcome,
+    /// Why the outcome is unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
+    /// What would settle it, such as "starts if `TOKEN` is set".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
+    /// Unstated variables that DSH's own rows read, and that are taken to be unset or valid.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<String>,
+    /// Where `dsh` is a guess: the other rule sets that answer differently.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub alternatives: Vec<Alternative>,
     pub layers: Vec<LayerReport>,
     pub rows: Vec<RowReport>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub presets: Vec<PresetReport>,
     pub edits: Vec<EditReport>,
     pub findings: Vec<FindingReport>,
 }
@@ -46,27 +63,6 @@ pub enum LayerState {
     Skipped,
     Failed,
     NotLoaded,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RowReport {
-    pub id: Option<String>,
-    pub name: Option<String>,
-    pub state: RowState,
-    pub missing: Vec<String>,
-    pub provides: Vec<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub group: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum RowState {
-    Active,
-    Pending,
-    Failed,
-    Disabled,
-    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -147,38 +143,27 @@ impl Inspection<'_> {
         let (release, rows) = (&self.session.release, &self.composition.rows);
         let findings: Vec<_> =
             self.explanation.findings.iter().map(|finding| self.finding_report(finding)).collect();
-        let host_rows = rows.iter().filter(|(_, row)| row.preset.is_none()).map(|(id, row)| RowReport {
-            id: row.id.as_deref().map(str::to_owned),
-            name: row.name.as_deref().map(str::to_owned),
-            state: self.row_state(id),
-            missing: Vec::new(),
-            provides: Vec::new(),
-            group: row.parent.map(|group| rows[group].label().to_owned()),
-        });
-        let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
         Report {
             schema: 1,
             dsh: release.version.to_string(),
             borrowed_from: release.is_borrowed().then(|| release.catalog.version.to_string()),
             profile: self.session.launch.profile.clone(),
-            outcome: if has_error { Outcome::Failed } else { Outcome::Unknown },
+            basis: release.rules.basis,
+            outcome: (&self.boot.outcome).into(),
+            doubt: if let boot::Outcome::Unknown(doubt) = &self.boot.outcome {
+                Some(doubt.reason.clone())
+            } else {
+                None
+            },
+            condition: self.boot.condition.clone(),
+            assumed: self.boot.assumed.clone(),
+            alternatives: self.alternatives(),
             layers: self.composition.stack.layers.iter().map(|layer| self.layer_report(layer)).collect(),
-            rows: host_rows.collect(),
+            rows: self.row_reports(0..rows.count(), None),
+            presets: self.preset_reports(),
             edits: self.explanation.verdicts.iter().map(|verdict| self.edit_report(verdict)).collect(),
             findings,
         }
-    }
-
-    /// The state of a row of the final tree.
-    pub fn row_state(&self, row: RowId) -> RowState {
-        let (cx, rows) = (self.context(), &self.composition.rows);
-        let is_set = |row: RowId, key| {
-            cx.last(&rows[row].object, key)
-                .is_some_and(|set| set.value.is_truthy() && set.value.expression().is_none())
-        };
-        let is_off = !is_set(row, "group")
-            && [row].into_iter().chain(rows.ancestors(row)).any(|row| is_set(row, "disabled"));
-        if is_off { RowState::Disabled } else { RowState::Unknown }
     }
 
     fn layer_report(&self, layer: &Layer) -> LayerReport {

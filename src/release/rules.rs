@@ -150,6 +150,16 @@ impl RuleSet {
         }
     }
 
+    /// One release of each of the other families: strict, best-effort and declarative.
+    pub fn other_families(version: &Version) -> impl Iterator<Item = Version> {
+        let family = |version: &Version| {
+            let rules = Self::of(version);
+            (rules.rejects_duplicate_ids, rules.skips_broken_bundles)
+        };
+        let all = ["0.1.5-rc.1", "0.1.6-alpha.2", NEWEST_KNOWN].into_iter().filter_map(|it| it.parse().ok());
+        all.filter(move |other| family(other) != family(version))
+    }
+
     /// These rules, bent as far as the rows that `shipper` ships need to make sense.
     pub(super) fn fitted_to(self, shipper: Self) -> Self {
         let fuller = std::cmp::max_by_key(self.launcher_services, shipper.launcher_services, |all| all.len());

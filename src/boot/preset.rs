@@ -1,0 +1,116 @@
+//! Presets, each mounted as a tree of its own on top of the host. A broken one fails neither its row nor the boot.
+
+use std::rc::Rc;
+
+use super::run::Run;
+use super::{Doubt, Holder, Presence, Realm, ServiceId, State};
+use crate::compose::{Nesting, RowId};
+use crate::yaml::Value;
+
+#[derive(Clone, Debug)]
+pub struct Mount {
+    /// The row that declares it.
+    pub row: RowId,
+    /// What agents ask for it by.
+    pub id: String,
+    pub state: MountState,
+}
+
+#[derive(Clone, Debug)]
+pub enum MountState {
+    Ready,
+    /// This row waits for a service. Agents are refused until it starts.
+    Waiting(RowId),
+    /// DSH discards it whole. Its rows keep the states that they had until then.
+    Broken(Breakage),
+    Unknown(Rc<Doubt>),
+    /// The row that declares it does not start.
+    Undeclared,
+}
+
+#[derive(Clone, Debug)]
+pub enum Breakage {
+    /// This item is no mapping with a `name`, or is a group without a list. No row is created.
+    Shape(RowId),
+    Failed(RowId),
+    /// These rows provide these services to the whole process, for want of `isolate`.
+    Leak(Vec<(RowId, ServiceId)>),
+}
+
+impl MountState {
+    /// The state's name in reports.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Waiting(_) => "waiting",
+            Self::Broken(_) => "broken",
+            Self::Unknown(_) => "unknown",
+            Self::Undeclared => "absent",
+        }
+    }
+}
+
+impl Run<'_> {
+    pub fn mount_presets(&mut self) {
+        let plan = self.plan;
+        for (row, own) in plan.rows.iter().filter(|(_, row)| row.nesting == Nesting::Preset) {
+            let id = plan.get(row, "config").and_then(|config| config.child("id"));
+            let id = id.map_or_else(|| own.label().to_owned(), |id| id.value.to_js_string());
+            let state = if self.rows[row].state.could().start {
+                self.mount_preset(row)
+            } else {
+                MountState::Undeclared
+            };
+            self.presets.push(Mount { row, id, state });
+        }
+        self.scope = None;
+    }
+
+    fn mount_preset(&mut self, preset: RowId) -> MountState {
+        let plan = self.plan;
+        let members: Vec<_> =
+            plan.rows.below(preset).filter(|&row| plan.rows[row].preset == Some(preset)).collect();
+        if let Some(row) = self.misshapen(preset) {
+            return MountState::Broken(Breakage::Shape(row));
+        }
+        self.scope = Some(preset);
+        self.mount(&plan.planned[preset].children);
+        let offers =
+            members.iter().flat_map(|&row| self.rows[row].offers.iter().map(move |&service| (row, service)));
+        let is_leaked = |&(row, id): &(RowId, ServiceId)| {
+            self.services[id].realm == Realm::Root && self.services[id].provider == Some(Holder::Row(row))
+        };
+        let mut leaks: Vec<_> = offers.filter(is_leaked).collect();
+        let doubt = leaks.iter().find_map(|&(_, id)| self.services[id].presence.doubt()).cloned();
+        let leaked: Vec<_> = leaks.iter().map(|&(_, service)| service).collect();
+        leaks.retain(|&(_, id)| self.services[id].presence == Presence::Up);
+        leaked.into_iter().for_each(|service| self.release(service));
+
+        let first =
+            |test: fn(&State) -> bool| members.iter().copied().find(|&row| test(&self.rows[row].state));
+        let risky = first(|state| state.doubt().is_some() && state.could().stall);
+        let doubt =
+            [preset].into_iter().chain(risky).find_map(|row| self.rows[row].state.doubt()).cloned().or(doubt);
+        match (
+            first(|state| matches!(state, State::Failed(_))),
+            first(|state| matches!(state, State::Pending)),
+        ) {
+            (Some(row), _) => MountState::Broken(Breakage::Failed(row)),
+            _ if !leaks.is_empty() => MountState::Broken(Breakage::Leak(leaks)),
+            (_, Some(row)) => MountState::Waiting(row),
+            _ => doubt.map_or(MountState::Ready, MountState::Unknown),
+        }
+    }
+
+    fn misshapen(&self, list: RowId) -> Option<RowId> {
+        self.plan.planned[list].children.iter().find_map(|&row| {
+            let is_group = self.plan.get(row, "group").is_some_and(|group| group.value == Value::Bool(true));
+            let has_list =
+                self.plan.get(row, "config").is_some_and(|config| config.value.as_list().is_some());
+            match self.plan.rows[row].name.as_deref().is_none_or(str::is_empty) || (is_group && !has_list) {
+                true => Some(row),
+                false => is_group.then(|| self.misshapen(row))?,
+            }
+        })
+    }
+}

@@ -1,0 +1,190 @@
+//! The boot as reports tell it: rows with their states and expressions, presets, and other versions' answers.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Inspection, Outcome, Session};
+use crate::boot::{self, Expression, MountState, ServiceId, State};
+use crate::compose::{LayerKind, RowId, Status};
+use crate::explain::Severity;
+use crate::release::{Release, RuleSet};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RowReport {
+    pub id: Option<String>,
+    pub name: Option<String>,
+    pub state: RowState,
+    pub missing: Vec<String>,
+    pub provides: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// Why its state is unknown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
+    /// What would settle it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub condition: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub expressions: Vec<ExpressionReport>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RowState {
+    Active,
+    Pending,
+    Failed,
+    Disabled,
+    Unknown,
+    /// DSH never creates it. A report leaves such a row out, as DSH does.
+    Absent,
+}
+
+/// One `!!js` expression that DSH gets to evaluate.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ExpressionReport {
+    /// Its path from the row, such as `config.port`.
+    pub key: String,
+    /// The value as one line of YAML, or `undefined`, or `unknown: ` or `throws: ` and why.
+    pub value: String,
+    pub depends_on: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PresetReport {
+    pub id: String,
+    /// `ready`, `waiting`, `broken` or `unknown`.
+    pub state: String,
+    pub rows: Vec<RowReport>,
+}
+
+/// What another release would make of the same files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Alternative {
+    pub dsh: String,
+    pub outcome: Outcome,
+    /// Its first error or warning.
+    pub problem: Option<String>,
+}
+
+impl From<&boot::Outcome> for Outcome {
+    fn from(outcome: &boot::Outcome) -> Self {
+        match outcome {
+            boot::Outcome::Started => Self::Started,
+            boot::Outcome::Failed(_) => Self::Failed,
+            boot::Outcome::Unknown(_) => Self::Unknown,
+        }
+    }
+}
+
+impl Inspection<'_> {
+    /// The state of a row of the final tree.
+    pub fn row_state(&self, row: RowId) -> RowState {
+        match self.boot.rows[row].state {
+            State::Active => RowState::Active,
+            State::Pending => RowState::Pending,
+            State::Failed(_) => RowState::Failed,
+            State::Disabled(_) => RowState::Disabled,
+            State::Absent(_) => RowState::Absent,
+            State::Unknown(_) => RowState::Unknown,
+        }
+    }
+
+    pub fn row_report(&self, id: RowId) -> RowReport {
+        let (rows, boot) = (&self.composition.rows, &self.boot);
+        let (row, state) = (&rows[id], &boot.rows[id].state);
+        let name = |service: ServiceId| boot.services[service].name.to_string();
+        let mut provides: Vec<_> = boot.provided(id).map(name).collect();
+        provides.sort();
+        RowReport {
+            id: row.id.as_deref().map(str::to_owned),
+            name: row.name.as_deref().map(str::to_owned),
+            state: self.row_state(id),
+            missing: boot.missing(id).filter(|_| matches!(state, State::Pending)).map(name).collect(),
+            provides,
+            group: row.parent.filter(|_| row.parent != row.owner).map(|group| rows[group].label().to_owned()),
+            doubt: state.doubt().map(|doubt| doubt.reason.clone()),
+            condition: if let State::Unknown(it) = state { it.condition.clone() } else { None },
+            expressions: boot.rows[id].expressions.iter().map(|it| self.expression_report(it)).collect(),
+        }
+    }
+
+    /// The rows that DSH creates in the host tree, or in one preset.
+    pub(super) fn row_reports(
+        &self,
+        rows: impl Iterator<Item = RowId>,
+        preset: Option<RowId>,
+    ) -> Vec<RowReport> {
+        let is_listed = |&id: &RowId| {
+            self.composition.rows[id].preset == preset && self.row_state(id) != RowState::Absent
+        };
+        rows.filter(is_listed).map(|id| self.row_report(id)).collect()
+    }
+
+    pub(super) fn preset_reports(&self) -> Vec<PresetReport> {
+        let declared =
+            self.boot.presets.iter().filter(|mount| !matches!(mount.state, MountState::Undeclared));
+        let report = |mount: &boot::Mount| PresetReport {
+            id: mount.id.clone(),
+            state: mount.state.word().into(),
+            rows: self.row_reports(self.composition.rows.below(mount.row), Some(mount.row)),
+        };
+        declared.map(report).collect()
+    }
+
+    fn expression_report(&self, expression: &Expression) -> ExpressionReport {
+        let depends = expression.evaluation.depends.iter();
+        ExpressionReport {
+            key: expression.key(),
+            value: self.context().value_of(expression),
+            depends_on: depends.map(|dependency| self.context().describe(dependency)).collect(),
+        }
+    }
+
+    /// Where the version is a guess: each other rule set under which the outcome, or which rows run, differs.
+    pub(super) fn alternatives(&self) -> Vec<Alternative> {
+        let release = &self.session.release;
+        if !release.is_guess || self.is_the_same_everywhere() {
+            return Vec::new();
+        }
+        let running = |inspection: &Inspection| -> Vec<_> {
+            let rows = inspection.composition.rows.iter();
+            rows.filter(|(id, _)| inspection.row_state(*id) == RowState::Active)
+                .map(|(_, row)| row.id.clone())
+                .collect()
+        };
+        let outcome = Outcome::from(&self.boot.outcome);
+        let alternative = |version| {
+            let release = Release::borrowing(version, release.catalog.clone());
+            let session = Session { release, ..self.session.clone() };
+            let other = session.inspect();
+            let theirs = Outcome::from(&other.boot.outcome);
+            let mut problems = other.explanation.findings.iter().map(|finding| &finding.diagnosis);
+            let problem =
+                problems.find(|it| it.severity != Some(Severity::Note)).map(|it| it.message.clone());
+            let differs =
+                theirs != outcome || (outcome != Outcome::Failed && running(&other) != running(self));
+            differs.then(|| Alternative {
+                dsh: session.release.version.to_string(),
+                outcome: theirs,
+                problem,
+            })
+        };
+        RuleSet::other_families(&release.version).filter_map(alternative).collect()
+    }
+
+    /// Rule sets differ only over faults and installed packages, so a launch with neither needs no second look.
+    fn is_the_same_everywhere(&self) -> bool {
+        let is_plain = |row: &boot::RowBoot| match &row.state {
+            State::Active => row.is_shipped || row.module.is_none(),
+            State::Disabled(off) => matches!(off, boot::Off::Switch { .. }),
+            State::Unknown(uncertain) => !uncertain.could.stall,
+            _ => false,
+        };
+        let mut layers = self.composition.stack.layers.iter();
+        self.boot.rows.iter().all(is_plain)
+            && layers.all(|it| {
+                it.kind != LayerKind::Bundle && matches!(it.status, Status::Applied | Status::Absent)
+            })
+    }
+}
