@@ -53,6 +53,10 @@ pub struct Args {
     #[arg(long, global = true)]
     pub reveal: bool,
 
+    /// Write the fix without asking
+    #[arg(long, short, global = true)]
+    pub yes: bool,
+
     /// The app's own arguments, as in dsh
     #[arg(last = true, global = true, value_name = "APP_ARGS")]
     pub app_args: Vec<String>,
@@ -69,6 +73,26 @@ pub enum Command {
         /// FILE:LINE, a row's id, or row.config.key
         target: String,
     },
+    /// Make a line do what it says; with no line, apply the fixes that need no guess
+    Fix {
+        #[arg(value_name = "FILE:LINE")]
+        target: Option<String>,
+        /// Take this one of the fixes that are listed
+        #[arg(long, value_name = "N")]
+        choose: Option<usize>,
+    },
+    /// Give a row's key a value, with the smallest patch in the layer where it wins
+    Set {
+        /// row.config.key or row.disabled; a preset's row is preset/row
+        target: String,
+        /// The value, as YAML
+        #[arg(allow_negative_numbers = true)]
+        value: String,
+    },
+    /// Take back the last fix or set
+    Undo,
+    /// Describe a rule, with a failing and a mended example
+    Explain { rule: Option<String> },
     /// Write the site's catalog of the release that --dsh names
     #[command(hide = true)]
     Catalog {

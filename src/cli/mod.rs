@@ -3,6 +3,8 @@
 mod args;
 mod cache;
 mod disk;
+mod explain;
+mod fix;
 mod locate;
 mod render;
 mod setup;
@@ -59,6 +61,10 @@ fn run(args: &Args) -> Result<bool, Error> {
             print(args.format, &answer, || render::why(&session, &answer))?;
             Ok(true)
         }
+        Command::Fix { target, choose } => fix::fix(args, target.as_deref(), *choose),
+        Command::Set { target, value } => fix::set(args, target, value),
+        Command::Undo => fix::undo(args),
+        Command::Explain { rule } => explain::explain(args.format, rule.as_deref()),
         Command::Catalog { output } => {
             let mut catalog = locate::find(args.dsh.as_deref())?.read()?;
             catalog.make_portable();

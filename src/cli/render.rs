@@ -7,16 +7,16 @@ use anstyle::{AnsiColor, Style};
 use crate::explain::{Effect, Part, Severity, excerpt};
 use crate::inspect::{Answer, Cascade, EditReport, FindingReport, Outcome, Report, Session, Standing};
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
 const STRUCK: Style = Style::new().dimmed().strikethrough();
-const RED: Style = AnsiColor::Red.on_default().bold();
-const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
-const GREEN: Style = AnsiColor::Green.on_default().bold();
-const BLUE: Style = AnsiColor::Blue.on_default().bold();
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+pub const BLUE: Style = AnsiColor::Blue.on_default().bold();
 
 /// Text from a file, in a style, with anything that a terminal would obey made visible.
-fn paint(style: Style, text: impl ToString) -> String {
+pub fn paint(style: Style, text: impl ToString) -> String {
     let is_inert =
         |c: char| !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut out = style.to_string();
@@ -26,7 +26,7 @@ fn paint(style: Style, text: impl ToString) -> String {
     out + &format!("{style:#}")
 }
 
-fn plain(text: impl ToString) -> String {
+pub fn plain(text: impl ToString) -> String {
     paint(Style::new(), text)
 }
 
@@ -63,7 +63,7 @@ pub fn check(session: &Session, report: &Report) -> String {
     out
 }
 
-fn finding(session: &Session, finding: &FindingReport) -> String {
+pub fn finding(session: &Session, finding: &FindingReport) -> String {
     let (style, severity) = match finding.severity {
         Severity::Error => (RED, "error"),
         Severity::Warning => (YELLOW, "warning"),

@@ -10,7 +10,7 @@ use super::disk::{Disk, PLATFORM, normalised};
 use super::{Error, cache, locate};
 use crate::compose::{Env, Launch, profile_names};
 use crate::files::archive::Format;
-use crate::files::{Files, Kind};
+use crate::files::{Files, Kind, Source, path};
 use crate::inspect::{Session, find_home};
 use crate::js::StatedFacts;
 use crate::release::Release;
@@ -18,9 +18,7 @@ use crate::release::Release;
 pub fn session(args: &Args) -> Result<Session, Error> {
     let cwd = normalised(&env::current_dir()?)?;
     let user_home = env::home_dir().map(|folder| normalised(&folder)).transpose()?;
-    let given =
-        args.home.clone().or_else(|| env::var("DSH_HOME").ok()).filter(|home| !home.trim().is_empty());
-    let home = expand(given.as_deref().unwrap_or("~/.dsh"), &cwd, user_home.as_deref());
+    let home = home(args)?;
 
     let mut files = Files::of(Rc::new(Disk));
     match files.kind(&home) {
@@ -34,7 +32,11 @@ pub fn session(args: &Args) -> Result<Session, Error> {
     let variables = env::vars_os()
         .map(|(name, value)| (name.to_string_lossy().into(), Some(value.to_string_lossy().into())));
     let launch = Launch {
-        profile: args.profile.clone().map_or_else(|| default_profile(&files, &home), Ok)?,
+        profile: args
+            .profile
+            .clone()
+            .or_else(|| profile_of_target(args, &cwd, &home))
+            .map_or_else(|| default_profile(&files, &home), Ok)?,
         patches: args.patches.iter().map(|file| PLATFORM.resolve(&cwd, file)).collect(),
         args: args.app_args.clone(),
         platform: PLATFORM,
@@ -60,6 +62,14 @@ fn stated_facts(args: &Args) -> BTreeMap<String, StatedFacts> {
     facts
 }
 
+/// The home's folder or archive.
+pub fn home(args: &Args) -> Result<String, Error> {
+    let user_home = env::home_dir().map(|folder| normalised(&folder)).transpose()?;
+    let given =
+        args.home.clone().or_else(|| env::var("DSH_HOME").ok()).filter(|home| !home.trim().is_empty());
+    Ok(expand(given.as_deref().unwrap_or("~/.dsh"), &normalised(&env::current_dir()?)?, user_home.as_deref()))
+}
+
 /// A path as DSH reads `$DSH_HOME`.
 fn expand(path: &str, cwd: &str, user_home: Option<&str>) -> String {
     match path.strip_prefix('~').zip(user_home) {
@@ -80,6 +90,23 @@ fn mount_archive(files: &mut Files, archive: &str) -> Result<(), Error> {
         find_home(&Files::of(source.clone())).ok_or_else(|| unusable("it holds no `profiles` folder"))?;
     files.mount(archive, source, &root);
     Ok(())
+}
+
+/// The profile in whose folder the asked FILE:LINE lies.
+fn profile_of_target(args: &Args, cwd: &str, home: &str) -> Option<String> {
+    let (Command::Why { target } | Command::Fix { target: Some(target), .. }) = &args.command else {
+        return None;
+    };
+    let (file, _) = target.rsplit_once(':')?;
+    [cwd, home]
+        .into_iter()
+        .map(|base| PLATFORM.resolve(base, file))
+        .find(|file| Disk.kind(file) == Kind::File)
+        .and_then(|file| {
+            let (profile, _) =
+                path::below(&file, &path::join(home, "profiles"))?.get(1..)?.split_once('/')?;
+            Some(profile.to_owned()).filter(|profile| profile != "node_modules")
+        })
 }
 
 fn default_profile(files: &Files, home: &str) -> Result<String, Error> {

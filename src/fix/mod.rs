@@ -38,12 +38,19 @@ pub fn plan(session: &Session, ask: &Ask) -> Plan {
     let search = Search::new(if *ask == Ask::Safe { Grade::Safe } else { Grade::Guess });
     let mut plan =
         Plan { problems: asked.iter().map(|issue| before.report(issue)).collect(), ..Plan::default() };
-    if *ask == Ask::Safe {
+    if let Ask::Line { file, line } = ask
+        && let Some(unread) = before.unread(file, *line).filter(|_| asked.is_empty())
+    {
+        plan.problems.push(before.inspection.finding_report(&unread));
+        plan.steps.extend(Step::of(&unread.diagnosis));
+    } else if *ask == Ask::Safe {
         let trial = search.follow_up(Trial::of(session), |_, issue| issue.is_problem(), |_| true);
         plan.fixes.extend(Fix::of(&before, &trial, |_, issue| issue.is_problem()));
     } else {
         for issue in &asked {
-            alternatives(&search, &before, &asked, issue, &mut plan);
+            if plan.fixes.iter().all(|fix| fix.grade == Grade::Choice) {
+                alternatives(&search, &before, &asked, issue, &mut plan);
+            }
         }
         plan.fixes.sort_by_key(|fix| fix.grade == Grade::Choice);
         if plan.fixes.first().is_none_or(|fix| fix.grade == Grade::Choice) {

@@ -95,6 +95,15 @@ impl<'a> Survey<'a> {
         self.inspection.session
     }
 
+    /// Why a file that this launch never reads has no effect.
+    pub fn unread(&self, file: &str, line: u32) -> Option<Finding> {
+        let verdict = self
+            .inspection
+            .unread_verdict(file)
+            .filter(|_| self.inspection.verdict_at(file, line).is_none())?;
+        Some(Diagnosis::clone(verdict.diagnosis.as_ref()?).at(verdict.place))
+    }
+
     pub fn findings(&self) -> &[Issue] {
         &self.issues[..self.inspection.explanation.findings.len()]
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{Cascade, EditReport, FindingReport, Inspection};
 use crate::compose::{END, Outcome, Place, RowId, Written};
 use crate::explain::{Effect, Part, Verdict, closest, not_a_layer};
+use crate::files::path;
 
 pub enum Target {
     /// A file by its name in reports, and a line of it.
@@ -76,45 +77,38 @@ impl Inspection<'_> {
         })
     }
 
+    /// The verdict of a file that exists and that this launch does not read.
+    pub fn unread_verdict(&self, file: &str) -> Option<Verdict> {
+        let document = self.session.loader().document(&self.session.launch.path_of(file)).ok()?;
+        (!self.reads(file)).then(|| not_a_layer(&self.context(), &document))
+    }
+
+    fn reads(&self, file: &str) -> bool {
+        let (stack, tree) = (&self.composition.stack, &self.composition.tree);
+        let layers = stack.layers.iter().flat_map(|layer| layer.documents.iter().chain(&layer.manifest));
+        layers.chain([&stack.profile.manifest]).any(|document| document.name == file)
+            || self.composition.rows.iter().any(|(_, row)| tree.place(&row.object).document.name == file)
+            || matches!(path::name(file), ".env" | "compatibility.json" | "settings.yaml")
+    }
+
     /// A line of a shipped file, a line between entries, or a file that is no layer.
     fn why_unjudged(&self, file: &str, line: u32) -> Result<Answer, WhyError> {
-        let Inspection { composition, session, .. } = self;
-        let (stack, tree) = (&composition.stack, &composition.tree);
-        let mut read = stack
-            .layers
-            .iter()
-            .flat_map(|layer| layer.documents.iter().chain(&layer.manifest))
-            .chain([&stack.profile.manifest]);
-        if read.any(|document| document.name == file) {
-            let holds = |written: &Written| {
-                let place = tree.place(written);
-                place.document.name == file && (place.line()..=place.end_line()).contains(&line)
-            };
-            let patched = tree.patches.iter().filter(|patch| holds(&patch.entry)).find_map(|patch| {
-                match &patch.outcome {
-                    Outcome::Updated { row } => composition.rows.of(row),
-                    _ => None,
-                }
-            });
-            let row = composition
-                .rows
-                .iter()
-                .filter(|(_, row)| holds(&row.object))
-                .map(|(id, _)| id)
-                .last()
-                .or(patched);
-            return row
-                .map(|row| self.about_rows(&[row], &[]))
-                .ok_or_else(|| WhyError::NothingThere(file.into(), line));
+        let (tree, rows) = (&self.composition.tree, &self.composition.rows);
+        if !self.reads(file) {
+            let verdict = self.unread_verdict(file).ok_or_else(|| WhyError::NoSuchFile(file.into()))?;
+            return Ok(Answer { edits: vec![self.edit_report(&verdict)], ..Answer::default() });
         }
-        let document = session
-            .loader()
-            .document(&session.launch.path_of(file))
-            .map_err(|_| WhyError::NoSuchFile(file.into()))?;
-        Ok(Answer {
-            edits: vec![self.edit_report(&not_a_layer(&self.context(), &document))],
-            ..Answer::default()
-        })
+        let holds = |written: &Written| {
+            let place = tree.place(written);
+            place.document.name == file && (place.line()..=place.end_line()).contains(&line)
+        };
+        let patched =
+            tree.patches.iter().filter(|patch| holds(&patch.entry)).find_map(|patch| match &patch.outcome {
+                Outcome::Updated { row } => rows.of(row),
+                _ => None,
+            });
+        let row = rows.iter().filter(|(_, row)| holds(&row.object)).map(|(id, _)| id).last().or(patched);
+        row.map(|row| self.about_rows(&[row], &[])).ok_or_else(|| WhyError::NothingThere(file.into(), line))
     }
 
     /// The row that `target` starts with, and the path of the key after it.

@@ -5,3 +5,4 @@ pub mod common;
 
 mod cases;
 mod dump;
+mod fix;

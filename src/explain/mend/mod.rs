@@ -121,7 +121,17 @@ impl<'a> Mender<'a> {
 
     /// Removes a key, a row or an entry, and with it an entry that would be left with nothing to do.
     pub fn remove(&mut self, written: &Written) -> Option<()> {
-        let (draft, route) = self.spot(written)?;
+        let (draft, mut route) = self.spot(written)?;
+        let root = draft.root()?.value;
+        // An emptied `config` would still replace the one below it.
+        let is_alone =
+            |outer: &[Hop]| root.at(outer).and_then(Value::as_map).is_some_and(|map| map.len() == 1);
+        while route.len() > 2
+            && matches!(route[route.len() - 2], Hop::Key(_))
+            && is_alone(&route[..route.len() - 1])
+        {
+            route.pop();
+        }
         draft.remove(&route)?;
         let entry = draft.root()?.value.at(route.get(..1)?).cloned().filter(|_| route.len() > 1);
         let is_idle = |entry: Value| {

@@ -56,15 +56,14 @@ fn with_ways_out(cx: &Context, diagnosis: Diagnosis, own: RowId, earlier: RowId)
     }
     let (new_id, removal) = (cx.free_id(id), removing(&object));
     let Some(written_id) = object.child("id") else { return diagnosis };
-    let mut diagnosis = diagnosis;
-    if rows[own].name == rows[earlier].name {
-        // Inserting a bundle's own row once more is how people try to configure it.
-        let grade = if cx.kind_of(first).is_own() { Grade::Choice } else { Grade::Guess };
-        diagnosis = diagnosis.fix(grade, format!("patch the existing `{id}` instead of inserting it again"), move |mender| {
-            mender.merge_into(earlier, &[], &object)?;
-            mender.remove(&object)
-        });
-    }
     let renamed = replacing(&written_id, new_id.as_str().into());
-    diagnosis.fix(Grade::Choice, format!("keep both rows, this one as `{new_id}`"), renamed).fix(Grade::Choice, "delete this row", removal)
+    let diagnosis = diagnosis.fix(Grade::Choice, format!("keep both rows, this one as `{new_id}`"), renamed);
+    // Inserting a bundle's own row once more is how people try to configure it.
+    let grade = if cx.kind_of(first).is_own() { Grade::Choice } else { Grade::Guess };
+    let is_same_module = rows[own].name == rows[earlier].name;
+    let diagnosis = diagnosis.fix(grade, format!("patch the existing `{id}` instead of inserting it again"), move |mender| {
+        is_same_module.then(|| mender.merge_into(earlier, &[], &object))??;
+        mender.remove(&object)
+    });
+    diagnosis.fix(Grade::Choice, "delete this row", removal)
 }

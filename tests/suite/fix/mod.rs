@@ -1,0 +1,3 @@
+//! Verdicts, fixes and the reverse question.
+
+mod rules;
