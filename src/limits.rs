@@ -59,3 +59,6 @@ pub const OPEN_PLUGINS: usize = 64;
 
 /// Unstated variables of which every combination is tried: set, empty and unset. More are tried all alike.
 pub const SUPPOSED_VARIABLES: usize = 2;
+
+/// Stalls for which the other findings are searched for the slip behind them.
+pub const TRACED_SLIPS: usize = 100;

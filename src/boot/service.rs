@@ -124,6 +124,26 @@ impl Boot {
         needs.filter(|&service| self.services[service].presence != Presence::Up)
     }
 
+    /// How its cause reaches a waiting row: each row on the way with the service that it waits for, `row` last.
+    pub fn chain(&self, row: RowId) -> Vec<(RowId, ServiceId)> {
+        let step = |row: RowId| Some((row, self.rows[row].via?));
+        let root = self.rows[row].cause.map_or(&[][..], |cause| &self.causes[cause].services);
+        let before = |&(later, service): &(RowId, ServiceId)| {
+            let Service { offered_by, gates, .. } =
+                Some(&self.services[service]).filter(|_| !root.contains(&service))?;
+            let mut providers =
+                offered_by.iter().chain(gates.iter().flat_map(|&gate| &self.services[gate].offered_by));
+            providers.find_map(|&it| {
+                step(it).filter(|_| it != later && self.rows[it].cause == self.rows[row].cause)
+            })
+        };
+        let mut seen = foldhash::HashSet::default();
+        let mut chain: Vec<_> =
+            std::iter::successors(step(row), before).take_while(|(row, _)| seen.insert(*row)).collect();
+        chain.reverse();
+        chain
+    }
+
     /// The services that `row` surely provides.
     pub fn provided(&self, row: RowId) -> impl Iterator<Item = ServiceId> {
         self.rows[row].offers.iter().copied().filter(move |&service| {

@@ -36,6 +36,10 @@ pub fn error(message: &str) -> String {
 
 pub fn check(session: &Session, report: &Report) -> String {
     let mut out: String = report.findings.iter().map(|found| finding(session, found) + "\n").collect();
+    let why = report.condition.as_ref().map(|condition| format!("DSH {condition}")).or(report.doubt.clone());
+    for note in report.caveats.iter().chain(&why) {
+        _ = writeln!(out, "{}: {}", paint(BLUE, "note"), plain(note));
+    }
     let outcome = match report.outcome {
         Outcome::Started => paint(GREEN, "starts"),
         Outcome::Failed => paint(RED, "does not start"),

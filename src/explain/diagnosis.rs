@@ -26,6 +26,8 @@ pub struct Diagnosis {
     /// The same for a terminal.
     pub command: Option<String>,
     pub links: Vec<Link>,
+    /// The rows that wait, or are unknown, because of it. Nearest first.
+    pub victims: Vec<RowId>,
     /// Likeliest first.
     pub fixes: Vec<Candidate>,
 }
@@ -104,6 +106,7 @@ impl Rule {
             help: None,
             command: None,
             links: Vec::new(),
+            victims: Vec::new(),
             fixes: Vec::new(),
         }
     }

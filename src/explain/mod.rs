@@ -41,5 +41,6 @@ pub fn explain(cx: &Context) -> Explanation {
         let Diagnosis { severity, rule, .. } = &*finding.diagnosis;
         (*severity, RULES.iter().position(|listed| listed.name == rule.name))
     });
+    rules::put_slips_first(&mut explanation.findings);
     explanation
 }

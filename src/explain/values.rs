@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use super::Context;
 use crate::boot::Expression;
+use crate::compose::RowId;
 use crate::js::{Data, Dependency, Step, Variable};
+use crate::yaml::Value;
 use crate::{secrets, yaml};
 
 impl Context<'_> {
@@ -64,6 +66,21 @@ impl Context<'_> {
         }
     }
 
+    /// A plugin's own error, which may quote the config of `row`.
+    pub fn scrub_config(&self, text: &str, row: RowId) -> String {
+        let (mut text, boot) = (text.to_owned(), &self.boot.rows[row]);
+        let computed =
+            boot.expressions.iter().filter(|expression| self.value_of(expression).contains(secrets::MASK));
+        if let Some(config) = self.last(&self.rows()[row].object, "config") {
+            hide(&mut text, &config.value, &self.safe(&["config"], &config.value));
+        }
+        for value in computed.filter_map(|expression| expression.evaluation.result.as_ref().ok()?.to_value())
+        {
+            hide(&mut text, &value, &Value::Null);
+        }
+        self.scrub(&text, []).into_owned()
+    }
+
     /// Whether it reads a variable whose value must not be shown.
     pub fn reads_secret(&self, expression: &Expression) -> bool {
         let is_secret = |dependency: &Dependency| {
@@ -72,5 +89,24 @@ impl Context<'_> {
             secrets::names_secret(name) || secrets::mask_text(&value) != value
         };
         !self.reveal && expression.evaluation.depends.iter().any(is_secret)
+    }
+}
+
+/// Masks in `text` each part of `value` that `safe`, the same value with its secrets masked, does not show.
+fn hide(text: &mut String, value: &Value, safe: &Value) {
+    match value {
+        _ if value == safe => {}
+        Value::List(items) => {
+            let shown =
+                |at: usize| safe.as_list().and_then(|all| all.get(at)).map_or(&Value::Null, |it| &it.value);
+            items.iter().enumerate().for_each(|(at, item)| hide(text, &item.value, shown(at)));
+        }
+        Value::Map(fields) => {
+            fields.iter().for_each(|(key, field)| {
+                hide(text, &field.node.value, safe.get(key).unwrap_or(&Value::Null))
+            });
+        }
+        Value::Text(secret) if secret.is_empty() => {}
+        secret => *text = text.replace(&secret.to_js_string(), secrets::MASK),
     }
 }

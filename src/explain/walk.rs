@@ -43,12 +43,16 @@ fn judge(cx: &Context, edit: &Edit, out: &mut Explanation, first_finding: usize)
     let effect = diagnosis.as_ref().map_or(Effect::Effective, |diagnosis| diagnosis.effect);
     let own = out.verdicts.len();
     let keys = edit.keys.clone();
+    // What keeps a new row from running is often a slip in one of its keys.
+    let is_stalled = edit.part == Part::Row && row.is_some_and(|row| cx.boot.rows[row].state.could().stall);
     out.verdicts.push(Verdict { place, part: edit.part, row, keys, effect, is_partial: false, diagnosis });
     if effect == Effect::Effective {
         let parts = edit.parts(cx);
         let judged: Vec<_> =
             parts.iter().map(|part| (judge(cx, part, out, first_finding), is_restated(cx, part))).collect();
         sum_up(&mut out.verdicts, own, &judged);
+    } else if is_stalled {
+        edit.parts(cx).iter().for_each(|part| _ = judge(cx, part, out, first_finding));
     }
     own
 }

@@ -1,12 +1,14 @@
 //! The boot as reports tell it: rows with their states and expressions, presets, and other versions' answers.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Inspection, Outcome, Session};
 use crate::boot::{self, Expression, MountState, ServiceId, State};
 use crate::compose::{LayerKind, RowId, Status};
-use crate::explain::Severity;
-use crate::release::{Release, RuleSet};
+use crate::explain::{Severity, listed};
+use crate::release::{Basis, NEWEST_KNOWN, Release, RuleSet};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RowReport {
@@ -139,6 +141,34 @@ impl Inspection<'_> {
             value: self.context().value_of(expression),
             depends_on: depends.map(|dependency| self.context().describe(dependency)).collect(),
         }
+    }
+
+    pub(super) fn caveats(&self) -> Vec<String> {
+        let (release, version) = (&self.session.release, &self.session.release.version);
+        let basis = match release.rules.basis {
+            Basis::Run => None,
+            Basis::Read => Some(format!("the rules for DSH {version} are not checked against a run")),
+            Basis::Unverified => {
+                Some(format!("DSH {version} is newer than {NEWEST_KNOWN}, so this prediction is unverified"))
+            }
+        };
+        let borrowed = release.is_borrowed().then(|| {
+            format!(
+                "DSH's own rows and plugins are borrowed from {}, and may differ in {version}",
+                release.catalog.version
+            )
+        });
+        let assumed = (!self.boot.assumed.is_empty()).then(|| {
+            format!("DSH's own rows read {}, taken to be unset or valid", listed(&self.boot.assumed))
+        });
+        let running = self.boot.rows.iter().filter(|row| !row.is_shipped && row.state.could().start);
+        let packages = running.filter_map(|row| {
+            row.module.as_ref()?.package.as_ref().filter(|it| it.browser_half)?.name.as_ref()
+        });
+        let halves = Vec::from_iter(packages.collect::<BTreeSet<_>>());
+        let halves =
+            (!halves.is_empty()).then(|| format!("the browser half of {} was not checked", listed(&halves)));
+        [basis, borrowed, assumed, halves].into_iter().flatten().collect()
     }
 
     /// Where the version is a guess: each other rule set under which the outcome, or which rows run, differs.

@@ -28,6 +28,9 @@ pub struct Report {
     /// Unstated variables that DSH's own rows read, and that are taken to be unset or valid.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assumed: Vec<String>,
+    /// What the answer rests on, and what was not checked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub caveats: Vec<String>,
     /// Where `dsh` is a guess: the other rule sets that answer differently.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub alternatives: Vec<Alternative>,
@@ -102,6 +105,9 @@ pub struct FindingReport {
     pub help: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
+    /// The rows that wait, or are unknown, because of it. Nearest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub victims: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<LinkReport>,
 }
@@ -157,6 +163,7 @@ impl Inspection<'_> {
             },
             condition: self.boot.condition.clone(),
             assumed: self.boot.assumed.clone(),
+            caveats: self.caveats(),
             alternatives: self.alternatives(),
             layers: self.composition.stack.layers.iter().map(|layer| self.layer_report(layer)).collect(),
             rows: self.row_reports(0..rows.count(), None),
@@ -213,6 +220,7 @@ impl Inspection<'_> {
             message: diagnosis.message.clone(),
             help: diagnosis.help.clone(),
             row: finding.row.map(|row| self.composition.rows.address(row)),
+            victims: diagnosis.victims.iter().map(|&row| self.composition.rows.address(row)).collect(),
             links: links(diagnosis),
         }
     }

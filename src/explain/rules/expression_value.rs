@@ -5,14 +5,15 @@ pub static RULE: Rule = Rule {
     name: "expression-value",
     stage: Stage::Parse,
     doc: "A `!!js` expression does not give the value that it seems to. Unquoted, `a ? b : c` is no expression at all: \
-          YAML reads it as a mapping, which under `disabled` always switches the row off.",
+          YAML reads it as a mapping, which under `disabled` always switches the row off. A variable is always text, so \
+          `false` in one disables too; one that is not set is `undefined`; and an exported one beats a `.env` file.",
     example: Example::new(
         "sdk-minimal",
         "- id: llm-retry\n  disabled: !!js process.env.CI ? true : false\n",
         "- id: llm-retry\n  disabled: !!js 'process.env.CI ? true : false'\n",
     ),
-    judge: Some(judge),
-    find: None,
+    judge: Some(|cx, edit| judge(cx, edit).or_else(|| super::expression_outcome::judge(cx, edit))),
+    find: Some(super::expression_outcome::find),
 };
 
 fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {

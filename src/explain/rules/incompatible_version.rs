@@ -21,13 +21,23 @@ pub static RULE: Rule = Rule {
         ("node_modules/dsh-notes/package.json", r#"{ "name": "dsh-notes", "version": "1.0.0", "engines": { "dsh": "^0.1.0" }, "dsh": { "bundle": { "patch": "patch.yml" } } }"#),
         ("node_modules/dsh-notes/patch.yml", "- id: llm-retry\n  disabled: true\n"),
     ]),
-    judge: None,
+    judge: Some(super::incompatible_row::judge),
     find: Some(find),
 };
 
 fn find(cx: &Context) -> Vec<Finding> {
-    faults(cx, |fault, _| {
-        let Cause::Incompatible(Incompatibility { package, dsh, unmet, .. }) = &fault.cause else { return None };
+    let bundles = faults(cx, |fault, _| match &fault.cause {
+        Cause::Incompatible(found) => refusal(cx, found),
+        Cause::OtherPlatform(name) => {
+            let message = format!("`{name}` does not list {} among its platforms", cx.loader.launch.platform.name());
+            Some(RULE.says("platform", "for another platform", message))
+        }
+        _ => None,
+    });
+    bundles.into_iter().chain(super::incompatible_row::find(cx)).collect()
+}
+
+pub(super) fn refusal(cx: &Context, Incompatibility { package, dsh, unmet, .. }: &Incompatibility) -> Option<super::Diagnosis> {
         let (name, range) = unmet.first()?;
         let mut message = format!("`{package}` asks for DSH `{range}` (in `{name}`), and this is {dsh}");
         if satisfies(&Version::new(dsh.major, dsh.minor, dsh.patch), range) {
@@ -46,5 +56,4 @@ fn find(cx: &Context) -> Vec<Finding> {
         Some(RULE.says(if is_outdated { "exemption-outdated" } else { "range" }, "needs another DSH", message).help(help).command(cx.plugin_command("update", bare)).fix(Grade::Guess, title, move |mender| {
             mender.draft(&path)?.push(&route(&[&package]), Value::from(dsh.as_str()))
         }))
-    })
 }

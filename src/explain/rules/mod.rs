@@ -5,6 +5,11 @@ use super::mend::unlisting;
 use super::{Context, Diagnosis, Example, Finding, Grade, Rule, Severity, Stage};
 use crate::compose::{Fault, Layer, Status};
 
+mod expression_outcome;
+mod incompatible_row;
+mod stalls;
+
+pub(super) use stalls::put_slips_first;
 pub use wrong_file::not_a_layer;
 
 macro_rules! rules {
@@ -16,6 +21,7 @@ macro_rules! rules {
 
 rules! {
     // The file is read.
+    reserved_variable,
     unknown_profile,
     invalid_manifest,
     bundle_missing,
@@ -44,6 +50,16 @@ rules! {
     preset_owned,
     group_disabled,
     row_disabled,
+    duplicate_package,
+    module_not_found,
+    expression_error,
+    invalid_config,
+    duplicate_service,
+    duplicate_name,
+    isolated_service,
+    missing_service,
+    preset_leak,
+    unknown_state,
     // It changes something, and nothing else.
     same_as_before,
     config_replaced,
