@@ -7,7 +7,11 @@ use super::{Cause, END, Fault, FileId, Layer, LayerId, LayerKind, ObjectId, Tree
 use crate::files::path;
 use crate::limits;
 use crate::release::Anchoring;
-use crate::yaml::Value;
+use crate::yaml::{EXPRESSION_KEY, Value};
+
+/// What DSH looks for in a row.
+const ROW_KEYS: [&str; 9] =
+    ["id", "name", "config", "group", "disabled", "inject", "isolate", "intercept", EXPRESSION_KEY];
 
 /// One entry of a patch file, and what came of it.
 #[derive(Debug)]
@@ -133,6 +137,11 @@ impl Tree {
     }
 
     fn update(&mut self, entry: &Written, row: &Written) -> Result<(), Fault> {
+        let is_inherited = |key: &&str| entry.value.get("__proto__").is_some_and(|it| it.get(key).is_some());
+        if let Some(key) = ROW_KEYS.into_iter().find(is_inherited) {
+            let reason = format!("a row would inherit `{key}` through `__proto__`, which is not modelled");
+            return Err(Fault { cause: Cause::Refused(reason), place: self.place(entry) });
+        }
         let reindexes = self.rules.reindexes_groups && entry.value.get("config").is_some();
         for child in if reindexes { self.descendants(row)? } else { Vec::new() } {
             let key = self.get(&child, "id", END).as_ref().and_then(IdKey::of);

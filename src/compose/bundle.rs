@@ -121,6 +121,7 @@ impl Loader<'_> {
             }
             _ => None,
         };
-        files.ok_or_else(|| fault(Cause::InvalidPatchField, &["dsh", "bundle", "patch"]))
+        let unchecked = || patch.filter(|_| !rules.allows_patch_lists).cloned();
+        files.ok_or_else(|| fault(Cause::InvalidPatchField(unchecked()), &["dsh", "bundle", "patch"]))
     }
 }

@@ -26,7 +26,9 @@ pub fn dump<'a>(composition: &'a Composition, launch: &Launch) -> Result<Dump, &
         }
     }
     if let Some(fault) = refusal {
-        dump.stderr += &format!("{}\n", fault.as_dsh_prints(launch));
+        let is_in_merge = tree.fault.as_ref().is_some_and(|in_merge| std::ptr::eq(in_merge, fault));
+        let words = fault.as_merge_prints().filter(|_| is_in_merge).map(str::to_owned);
+        dump.stderr += &(words.unwrap_or_else(|| fault.as_dsh_prints(launch)) + "\n");
         return Ok(Dump { failed: true, ..dump });
     }
     let unseen = composition.unseen_layers().filter_map(|(_, layer)| layer.status.fault());

@@ -24,8 +24,8 @@ pub enum Cause {
     BundleMissing(String),
     /// The package's manifest has no `dsh.bundle`.
     NotABundle(String),
-    /// Its `dsh.bundle.patch` has the wrong type.
-    InvalidPatchField,
+    /// Its `dsh.bundle.patch` has the wrong type. Releases that do not check it pass this value on to Node.
+    InvalidPatchField(Option<Value>),
     Incompatible(Incompatibility),
     /// Its `dsh.bundle.platforms` leaves this platform out.
     OtherPlatform(String),
@@ -33,6 +33,8 @@ pub enum Cause {
     InvalidRequirements(String),
 
     FileMissing,
+    /// A folder stands where the file should be.
+    IsAFolder,
     Syntax(yaml::Error),
     NotAList,
     /// The entry at this position, from 1, is not a mapping.
@@ -55,6 +57,17 @@ impl Fault {
             Cause::NotLoaded | Cause::Refused(_) => false,
             Cause::Syntax(error) => error.problem != Problem::Limit,
             _ => true,
+        }
+    }
+
+    /// The error, if its words differ when DSH trips over the fault in the merge and not while reading the file.
+    pub(super) fn as_merge_prints(&self) -> Option<&'static str> {
+        match self.cause {
+            Cause::InsertNotAList => {
+                Some("TypeError: Spread syntax requires ...iterable[Symbol.iterator] to be a function")
+            }
+            Cause::NullRow => Some("TypeError: Cannot read properties of null (reading 'id')"),
+            _ => None,
         }
     }
 
@@ -88,7 +101,10 @@ impl Fault {
             Cause::NotABundle(name) => {
                 format!("dsh: profile bundle {} declares no dsh.bundle in its package.json", quoted(name))
             }
-            Cause::InvalidPatchField => "dsh.bundle.patch must be a file path or a list of file paths".into(),
+            Cause::InvalidPatchField(Some(value)) => return not_a_path(value),
+            Cause::InvalidPatchField(None) => {
+                "dsh.bundle.patch must be a file path or a list of file paths".into()
+            }
             Cause::Incompatible(incompatibility) => incompatibility.as_dsh_prints(),
             Cause::OtherPlatform(name) => {
                 format!("dsh: profile bundle {} does not support {}", quoted(name), launch.platform.name())
@@ -97,6 +113,11 @@ impl Fault {
             Cause::FileMissing => {
                 format!(
                     "dsh: failed to read {kind} {file}: Error: ENOENT: no such file or directory, open '{file}'"
+                )
+            }
+            Cause::IsAFolder => {
+                format!(
+                    "dsh: failed to read {kind} {file}: Error: EISDIR: illegal operation on a directory, read"
                 )
             }
             Cause::Syntax(error) => {
@@ -116,6 +137,19 @@ impl Fault {
         };
         format!("Error: {words}")
     }
+}
+
+fn not_a_path(value: &Value) -> String {
+    let received = match value {
+        Value::List(_) => "an instance of Array".into(),
+        Value::Map(_) => "an instance of Object".into(),
+        Value::Bool(flag) => format!("type boolean ({flag})"),
+        Value::Number(_) => format!("type number ({})", value.to_js_string()),
+        Value::Null | Value::Text(_) => value.to_js_string(),
+    };
+    format!(
+        "TypeError [ERR_INVALID_ARG_TYPE]: The \"path\" argument must be of type string. Received {received}"
+    )
 }
 
 /// Node's wording for a BOM, which users search for. Other errors keep our reader's wording.

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use serde::de::IgnoredAny;
+
 use super::{Cause, Document, Fault, Loader, Place};
 use crate::files::{Files, Kind, path};
 use crate::yaml::Value;
@@ -108,7 +110,14 @@ pub(super) fn read_manifest(document: &Rc<Document>) -> Result<Value, Fault> {
             let offset = document
                 .text
                 .floor_char_boundary((line.start + error.column().saturating_sub(1)).min(line.end));
-            Err(Fault { cause: Cause::NotJson(error.to_string()), place: document.place_at(offset) })
+            // Skipping values checks the grammar alone, which is all that DSH's reader asks for.
+            let cause = match serde_json::from_str::<IgnoredAny>(&document.text) {
+                Ok(_) => Cause::Refused(format!(
+                    "it nests past the limit of 128 levels, or holds half a character or a huge number ({error})"
+                )),
+                Err(_) => Cause::NotJson(error.to_string()),
+            };
+            Err(Fault { cause, place: document.place_at(offset) })
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::patch_file::PatchFile;
 use super::{Cause, Document, Documents, Fault, Launch, PastedDump, Place, Profile};
-use crate::files::{Content, Files};
+use crate::files::{Content, Files, Kind};
 use crate::release::Release;
 use crate::yaml::Value;
 
@@ -149,6 +149,9 @@ impl Loader<'_> {
         let cause = match self.files.read(path) {
             Content::Bytes(bytes) => {
                 return Ok(self.documents.open(&self.launch.name_of(path), path, &bytes));
+            }
+            Content::Absent | Content::Refused(_) if self.files.kind(path) == Kind::Folder => {
+                Cause::IsAFolder
             }
             Content::Absent => Cause::FileMissing,
             Content::Unread => Cause::NotLoaded,

@@ -15,7 +15,7 @@ use super::{Cause, Document, Fault, Included, LayerId, Place};
 use crate::files::path::Platform;
 use crate::limits;
 use crate::release::RuleSet;
-use crate::yaml::{Field, Map, Node, Span, Value};
+use crate::yaml::{EXPRESSION_KEY, Field, Map, Node, Span, Value};
 
 /// A patch's position among all patches. "At a step" means just before that patch is applied.
 pub type Step = usize;
@@ -222,6 +222,11 @@ impl Tree {
         *spent += limits::NODE_BYTES + written.value.as_text().map_or(0, str::len);
         self.check_bounds(written, within, *spent)?;
         let Some(id) = written.id() else { return Ok(()) };
+        if let Some(source) = self.get(written, EXPRESSION_KEY, END).filter(|it| it.value.as_text().is_none())
+        {
+            let reason = format!("its `{EXPRESSION_KEY}` is not text, which DSH installs treat differently");
+            return Err(Fault { cause: Cause::Refused(reason), place: self.place(&source) });
+        }
         within.push(id);
         for part in written.items().chain(written.children().map(|(_, child)| child)) {
             self.survey(&part, within, spent, layers)?;

@@ -3,11 +3,14 @@
 //! Including prereleases moves the lower bound of a partial version (`^0.2` admits `0.2.0-rc.1`,
 //! `^0.2.0` does not), and nearly every DSH is a prerelease. Rust's range crates do not model that.
 
-use std::ops::{Bound, RangeBounds};
+use std::ops::Bound::{self, Excluded, Included, Unbounded};
+use std::ops::RangeBounds;
 
 use semver::{Prerelease, Version};
 
 type Interval = (Bound<Version>, Bound<Version>);
+
+const OPERATORS: [&str; 8] = ["~>", ">=", "<=", "~", "^", ">", "<", "="];
 
 /// Whether `version` lies in `range`. An empty or malformed range admits nothing.
 pub fn satisfies(version: &Version, range: &str) -> bool {
@@ -18,28 +21,43 @@ pub fn satisfies(version: &Version, range: &str) -> bool {
 
 fn intervals(alternative: &str) -> Option<Vec<Interval>> {
     let words: Vec<_> = alternative.split_whitespace().collect();
-    if let [from, "-", to] = words[..] {
-        let (from, to) = (Partial::parse(from)?, Partial::parse(to)?);
-        let upper = if to.pre.is_empty() { to.above(to.parts.len()) } else { Bound::Included(to.first()) };
-        return Some(vec![(
-            Bound::Included(if from.pre.is_empty() { from.floor() } else { from.first() }),
-            upper,
-        )]);
-    }
-    let mut words = words.into_iter();
-    let mut all = Vec::new();
-    while let Some(word) = words.next() {
-        let operator =
-            ["~>", ">=", "<=", "~", "^", ">", "<", "="].into_iter().find(|op| word.starts_with(op));
-        let operator = operator.unwrap_or_default();
-        let operand = if word == operator { words.next()? } else { &word[operator.len()..] };
-        all.push(interval(operator, operand)?);
-    }
-    Some(all)
+    let all = match words[..] {
+        [from, "-", to] => vec![hyphenated(Partial::parse(from)?, Partial::parse(to)?)?],
+        _ => {
+            let comparators =
+                words.chunk_by(|word, _| OPERATORS.contains(word) || matches!(*word, "~=" | "^="));
+            let read = |words: &[&str]| {
+                let comparator = (words.len() <= 2).then(|| words.concat())?;
+                interval(&comparator).or_else(|| without_star(&comparator))
+            };
+            comparators.map(read).collect::<Option<_>>()?
+        }
+    };
+    let is_safe = |bound: &Bound<Version>| match bound {
+        Included(end) | Excluded(end) => end.major.max(end.minor).max(end.patch) < 1 << 53,
+        Unbounded => true,
+    };
+    all.iter().all(|(lower, upper)| is_safe(lower) && is_safe(upper)).then_some(all)
 }
 
-fn interval(operator: &str, operand: &str) -> Option<Interval> {
-    use Bound::{Excluded, Included, Unbounded};
+fn hyphenated(from: Partial, to: Partial) -> Option<Interval> {
+    let lower = if from.pre.is_empty() { from.floor() } else { from.first() };
+    let upper = if to.pre.is_empty() { to.above(to.parts.len()) } else { Included(to.first()) };
+    (from.is_tidy || from.parts.len() < 3).then_some((Included(lower), upper))
+}
+
+/// npm drops one stray `*`, with its operator, if a whole version is left: `>=0.2.0*` is `>=0.2.0`.
+fn without_star(comparator: &str) -> Option<Interval> {
+    let (before, after) = comparator.split_once('*')?;
+    let before = before.strip_suffix('=').unwrap_or(before);
+    let rest = before.strip_suffix(['<', '>']).unwrap_or(before).to_owned() + after;
+    Version::parse(rest.trim_start_matches(['<', '>', '=', 'v'])).ok().and_then(|_| interval(&rest))
+}
+
+fn interval(comparator: &str) -> Option<Interval> {
+    let operator =
+        OPERATORS.into_iter().find(|operator| comparator.starts_with(operator)).unwrap_or_default();
+    let operand = &comparator[operator.len()..];
     let partial = Partial::parse(operand)?;
     let (given, first) = (partial.parts.len(), partial.first());
     if !matches!(operator, "^" | "~" | "~>") && (partial.is_ragged || (given == 3 && !partial.is_tidy)) {
@@ -83,7 +101,7 @@ impl Partial {
             _ => word
                 .parse::<u64>()
                 .ok()
-                .filter(|number| number.to_string() == word && *number < 1 << 53)
+                .filter(|number| number.to_string() == word && *number < u64::MAX)
                 .map(Some),
         };
         let all: Vec<Option<u64>> = numbers.split('.').map(part).collect::<Option<_>>()?;
@@ -113,8 +131,8 @@ impl Partial {
     /// The bound above everything that shares the first `kept` numbers.
     fn above(&self, kept: usize) -> Bound<Version> {
         match self.parts[..kept].split_last() {
-            Some((last, before)) => Bound::Excluded(lowest(&[before, &[last + 1]].concat())),
-            None => Bound::Unbounded,
+            Some((last, before)) => Excluded(lowest(&[before, &[last + 1]].concat())),
+            None => Unbounded,
         }
     }
 }

@@ -32,19 +32,25 @@ impl Error {
         let text = super::parse::terminated(text);
         let lines = Lines::new(&text);
         let (line, column) = (lines.line(self.offset), lines.column(&text, self.offset));
-        format!(
-            "YAMLException: {} ({line}:{column})\n\n{}",
-            self.reason,
-            excerpt(&text, &lines, line, column)
-        )
+        let (place, excerpt) = if text.contains('\0') {
+            // As in a UTF-16 file. DSH has counted no lines yet, and shows each null byte as a line's end.
+            let position =
+                text[..self.offset].encode_utf16().count() + usize::from(!text.starts_with('\u{feff}'));
+            let shown = text[..text.len() - 1].replace("\r\n", "\n").replace(['\r', '\0'], "\n");
+            (format!("1:{position}"), excerpt(&shown, line, 1, column))
+        } else {
+            (format!("{line}:{column}"), excerpt(&text, line, line, column))
+        };
+        format!("YAMLException: {} ({place})\n\n{excerpt}", self.reason)
     }
 }
 
-/// Three lines before the error and two after, each cut to a window around the error's column.
-fn excerpt(text: &str, lines: &Lines, line: u32, column: u32) -> String {
+/// Three lines before `line` and two after, numbered so that it is `label`, and cut to a window around `column`.
+fn excerpt(text: &str, line: u32, label: u32, column: u32) -> String {
     const GAP: usize = " ... ".len();
+    let lines = Lines::new(text);
     let last = (lines.count() - 1).min(line + 2).max(line);
-    let digits = (line + 1).min(lines.count() - 1).to_string().len();
+    let digits = (label + 1).min(lines.count() - 1).to_string().len();
     let reach = (75 - digits) / 2 - 1;
     let column = column as usize - 1;
     let (lead, from) = if column > reach { (" ... ", column - reach + GAP) } else { ("", 0) };
@@ -54,7 +60,8 @@ fn excerpt(text: &str, lines: &Lines, line: u32, column: u32) -> String {
         let cut = units.len() > column + reach;
         let (trail, to) = if cut { (" ...", column + reach - (GAP - 1)) } else { ("", units.len()) };
         let shown = String::from_utf16_lossy(units.get(from..to).unwrap_or_default()).replace('\t', "→");
-        out.push(format!(" {number:>digits$} | {lead}{shown}{trail}"));
+        let label = i64::from(number + label) - i64::from(line);
+        out.push(format!(" {label:>digits$} | {lead}{shown}{trail}"));
         if number == line {
             out.push(format!("{}^", "-".repeat(digits + 4 + column - from + lead.len())));
         }

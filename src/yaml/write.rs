@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{EXPRESSION_KEY, Value, number_text, scalar};
+use super::{Value, number_text, scalar};
 
 /// `value` as a block document, without a final line break.
 pub fn write(value: &Value) -> String {
@@ -59,12 +59,11 @@ pub fn flow(value: &Value) -> String {
 }
 
 /// Writes a value at nesting `level`. A collection starts on this line if `compact`, else on the next.
-fn node(out: &mut String, value: &Value, level: usize, mut compact: bool) {
-    let mut value = value;
-    if let Some(source) = value.get(EXPRESSION_KEY) {
+fn node(out: &mut String, value: &Value, level: usize, compact: bool) {
+    if let Some(source) = value.expression() {
         separate(out);
         out.push_str("!!js ");
-        (value, compact) = (source, false);
+        return string(out, source, Some(2 * level.max(1)));
     }
     match value {
         Value::List(items) if !items.is_empty() => {

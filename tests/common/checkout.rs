@@ -135,14 +135,16 @@ impl Checkout {
         Output { code, stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 
-    /// Writes this run's paths as `$DSH_HOME`, `$CASE`, `$HOME` and `$DSH_INSTALL`.
+    /// Writes this run's paths as `$DSH_HOME`, `$CASE`, `$HOME`, `$SCRATCH` and `$DSH_INSTALL`.
     pub fn normalise(&self, text: &str) -> String {
         static INSTALL: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r#"/snapshot/[^\s'"]*?/node_modules/"#).unwrap());
         static LOG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"startup-[\w.-]+\.log").unwrap());
         let mut text =
             text.replace(self.case.dsh.folder().join("node_modules").to_str().unwrap(), "$DSH_INSTALL");
-        for (folder, label) in [("case/home", "$DSH_HOME"), ("case", "$CASE"), ("user", "$HOME")] {
+        for (folder, label) in
+            [("case/home", "$DSH_HOME"), ("case", "$CASE"), ("user", "$HOME"), ("", "$SCRATCH/")]
+        {
             text = text.replace(self.root().join(folder).to_str().unwrap(), label);
         }
         for (marker, pattern, label) in

@@ -23,7 +23,7 @@ pub fn sweep<T>(quick: T, full: T) -> T {
     if std::env::var_os("DSH_WHATIF_FULL").is_some() { full } else { quick }
 }
 
-/// Checks every item, then fails with all that went wrong.
+/// Checks every item, then fails with what went wrong.
 #[track_caller]
 pub fn check_all<T: Display>(items: impl IntoIterator<Item = T>, check: impl Fn(&T) -> Result<(), String>) {
     let results: Vec<_> =
@@ -33,7 +33,7 @@ pub fn check_all<T: Display>(items: impl IntoIterator<Item = T>, check: impl Fn(
     assert!(
         failures.is_empty(),
         "{}\n\n{} of {} failed",
-        failures.join("\n\n"),
+        failures[..failures.len().min(60)].join("\n\n"),
         failures.len(),
         results.len()
     );

@@ -4,5 +4,9 @@
 pub mod common;
 
 mod cases;
+mod cli;
 mod dump;
 mod fix;
+mod generate;
+mod libraries;
+mod limits;

@@ -29,7 +29,7 @@ fn find(cx: &Context) -> Vec<Finding> {
                 .help("delete this line and, if the package is a plugin, insert it as a row in `cordis.patch.yml`")
                 .fix(Grade::Guess, format!("insert `{name}` as a row, instead of listing it"), as_row(name)),
         ),
-        Cause::InvalidPatchField => {
+        Cause::InvalidPatchField(_) => {
             let wanted = if cx.loader.release.rules.allows_patch_lists { "a path or a list of paths" } else { "the one path that this DSH takes" };
             let diagnosis = RULE.says("patch-field", "not a bundle", format!("the bundle's `dsh.bundle.patch` is not {wanted}"));
             Some(diagnosis.help("use a version of the bundle made for this DSH, or delete this line"))

@@ -31,6 +31,10 @@ const PATCH_FILE: &str = "cordis.patch.yml";
 
 fn find(cx: &Context) -> Vec<Finding> {
     let mut findings = faults(cx, |fault, layer| {
+        if matches!(fault.cause, Cause::IsAFolder) {
+            let message = format!("`{}` is a folder, where DSH expects a patch file", fault.place.document.name);
+            return Some(RULE.says("folder", "not a file", message).help("put the file itself at this path"));
+        }
         let message = format!("the `--patch` file `{}` does not exist", fault.place.document.name);
         let is_missing = matches!(fault.cause, Cause::FileMissing) && layer?.kind == LayerKind::Overlay;
         is_missing.then(|| RULE.says("missing", "no such file", message).help("give its path from the folder where DSH starts"))

@@ -69,14 +69,17 @@ impl Parser<'_> {
         let mut end = self.cursor.at;
         // A `? key` that still waits for its `:`.
         let mut open_key: Option<Node> = None;
+        // Where DSH points if a key turns out to be a duplicate.
+        let mut key_at = end;
         while !self.at_end() {
             if open_key.is_none() {
                 self.refuse_tabs()?;
             }
             let line = self.cursor.line;
             let (key, position) = if self.cursor.at_indicator(b'?') {
-                self.close(&mut map, open_key.take())?;
+                self.close(&mut map, open_key.take(), key_at)?;
                 self.cursor.at += 1;
+                key_at = self.cursor.at;
                 (None, Position::Open)
             } else if self.cursor.at_indicator(b':') {
                 let Some(key) = open_key.take() else {
@@ -87,6 +90,7 @@ impl Parser<'_> {
                 self.cursor.at += 1;
                 (Some(key), Position::Open)
             } else {
+                key_at = self.cursor.at;
                 let Some((key, shape)) = self.node(key_indent, Position::Key)? else { break };
                 if let Err(reason) = self.colon(line)? {
                     if !map.is_empty() || open_key.is_some() {
@@ -94,13 +98,13 @@ impl Parser<'_> {
                     }
                     return Ok(Some(Block::Lone(Content { value: key.value, shape, end: key.span.end })));
                 }
-                self.close(&mut map, open_key.take())?;
+                self.close(&mut map, open_key.take(), key_at)?;
                 (Some(key), Position::Value)
             };
             let node = self.node_or_null(indent, position)?;
             end = node.span.end;
             match key {
-                Some(key) => self.store(&mut map, key, node)?,
+                Some(key) => self.store(&mut map, key, node, key_at)?,
                 None => open_key = Some(node),
             }
             self.cursor.skip();
@@ -108,7 +112,7 @@ impl Parser<'_> {
                 break;
             }
         }
-        self.close(&mut map, open_key)?;
+        self.close(&mut map, open_key, key_at)?;
         Ok((!map.is_empty()).then(|| Block::Mapping(mapping(map, end))))
     }
 
@@ -163,7 +167,7 @@ impl Parser<'_> {
             }
             let is_explicit = self.cursor.at_indicator(b'?') && self.cursor.eat(b'?');
             self.cursor.skip();
-            let line = self.cursor.line;
+            let (line, key_at) = (self.cursor.line, self.cursor.at);
             let key = self.node_or_null(indent, Position::InFlow)?;
             self.cursor.skip();
             let has_value = (is_explicit || self.cursor.line == line) && self.cursor.eat(b':');
@@ -171,10 +175,10 @@ impl Parser<'_> {
             let node =
                 if has_value { self.node_or_null(indent, Position::InFlow)? } else { null_at(key.span.end) };
             if closer == b'}' {
-                self.store(&mut map, key, node)?;
+                self.store(&mut map, key, node, key_at)?;
             } else if is_explicit || has_value {
                 let (mut pair, span) = (Map::default(), Span { start: key.span.start, end: node.span.end });
-                self.store(&mut pair, key, node)?;
+                self.store(&mut pair, key, node, key_at)?;
                 items.push(Node { value: pair.into(), span });
             } else {
                 items.push(key);
@@ -186,11 +190,11 @@ impl Parser<'_> {
     }
 
     /// Stores a `? key` that got no value.
-    fn close(&self, map: &mut Map, key: Option<Node>) -> Result<()> {
-        key.map_or(Ok(()), |key| self.store(map, key.clone(), null_at(key.span.end)))
+    fn close(&self, map: &mut Map, key: Option<Node>, key_at: usize) -> Result<()> {
+        key.map_or(Ok(()), |key| self.store(map, key.clone(), null_at(key.span.end), key_at))
     }
 
-    fn store(&self, map: &mut Map, key: Node, node: Node) -> Result<()> {
+    fn store(&self, map: &mut Map, key: Node, node: Node, key_at: usize) -> Result<()> {
         let name = match key.value {
             Value::Text(text) => text,
             Value::List(items) if items.iter().any(|item| item.value.as_list().is_some()) => {
@@ -199,7 +203,7 @@ impl Parser<'_> {
             other => other.to_js_string().into(),
         };
         match map.insert(name, Field { key_span: key.span, node }) {
-            Some(_) => Err(error_at(key.span.start, "duplicated mapping key")),
+            Some(_) => Err(error_at(key_at, "duplicated mapping key")),
             None => Ok(()),
         }
     }
