@@ -84,8 +84,10 @@ impl<'a> Plan<'a> {
 
     /// Whether DSH's makers wrote this, so that it suits the plugin unless it is seen not to.
     pub fn is_stock(&self, written: &Written) -> bool {
-        let kind = self.composition.layer_of(written).kind;
-        matches!(kind, LayerKind::Shipped | LayerKind::Dump | LayerKind::Launcher)
+        matches!(
+            self.composition.kind_of(written),
+            LayerKind::Shipped | LayerKind::Dump | LayerKind::Launcher
+        )
     }
 
     /// The folder of the row's `baseUrl`.
@@ -124,6 +126,10 @@ impl<'a> Plan<'a> {
             // No profile has this name, so the search passes over the profile's own copy.
             Some(_) if layer.kind == LayerKind::Shipped => {
                 self.loader.launch.in_home("profiles/node_modules")
+            }
+            // A preset's folder has no packages of its own.
+            _ if name.is_some() && self.rows[row].preset.is_some_and(|it| self.rows.is_preset_folder(it)) => {
+                self.loader.launch.profile_folder()
             }
             _ => self.base_folder(row),
         }
@@ -197,7 +203,10 @@ impl<'a> Plan<'a> {
     }
 
     fn denial(&self, row: RowId) -> Option<Off> {
-        if self.rows[row].name.is_none() && !self.loader.release.rules.checks_row_types {
+        if self.rows[row].name.is_none()
+            && !self.rows.is_preset_folder(row)
+            && !self.loader.release.rules.checks_row_types
+        {
             return Some(Off::Unverifiable { row, reason: "it has no `name`".into() });
         }
         let package =

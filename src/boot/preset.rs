@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::run::Run;
-use super::{Doubt, Holder, Presence, Realm, ServiceId, State};
+use super::{Could, Doubt, Failure, Holder, Presence, Realm, ServiceId, State};
 use crate::compose::{Nesting, RowId};
 use crate::yaml::Value;
 
@@ -30,7 +30,7 @@ pub enum MountState {
 
 #[derive(Clone, Debug)]
 pub enum Breakage {
-    /// This item is no mapping with a `name`, or is a group without a list. No row is created.
+    /// This item is no mapping with a `name`, is a group without a list, or has an id that the release refuses twice. No row is created.
     Shape(RowId),
     Failed(RowId),
     /// These rows provide these services to the whole process, for want of `isolate`.
@@ -56,14 +56,28 @@ impl Run<'_> {
         for (row, own) in plan.rows.iter().filter(|(_, row)| row.nesting == Nesting::Preset) {
             let id = plan.get(row, "config").and_then(|config| config.child("id"));
             let id = id.map_or_else(|| own.label().to_owned(), |id| id.value.to_js_string());
-            let state = if self.rows[row].state.could().start {
-                self.mount_preset(row)
-            } else {
-                MountState::Undeclared
+            if let Some(roster) = own.parent.filter(|_| plan.rows.is_preset_folder(row)) {
+                self.open_folder(row, roster);
+            }
+            let state = match &self.rows[row].state {
+                State::Failed(Failure::Include(_)) => MountState::Broken(Breakage::Failed(row)),
+                state if state.could().start => self.mount_preset(row),
+                _ => MountState::Undeclared,
             };
             self.presets.push(Mount { row, id, state });
         }
         self.scope = None;
+    }
+
+    /// DSH mounts such a preset only for its first agent. This is what it would find then.
+    fn open_folder(&mut self, row: RowId, roster: RowId) {
+        if !self.rows[roster].state.could().start {
+            return;
+        }
+        self.risk(row, self.rows[roster].state.doubt().cloned(), Could::BE_OFF);
+        self.rows[row].wave = self.rows[roster].wave.map(|wave| wave + 1);
+        let state = self.start_built_in(row).map_or_else(State::Failed, |()| State::Active);
+        self.conclude(row, state);
     }
 
     fn mount_preset(&mut self, preset: RowId) -> MountState {
@@ -105,9 +119,14 @@ impl Run<'_> {
     fn misshapen(&self, list: RowId) -> Option<RowId> {
         self.plan.planned[list].children.iter().find_map(|&row| {
             let is_group = self.plan.get(row, "group").is_some_and(|group| group.value == Value::Bool(true));
+            let is_refused_twin = self.plan.loader.release.rules.rejects_duplicate_ids
+                && self.plan.planned[row].replaced_by.is_some();
             let has_list =
                 self.plan.get(row, "config").is_some_and(|config| config.value.as_list().is_some());
-            match self.plan.rows[row].name.as_deref().is_none_or(str::is_empty) || (is_group && !has_list) {
+            match self.plan.rows[row].name.as_deref().is_none_or(str::is_empty)
+                || (is_group && !has_list)
+                || is_refused_twin
+            {
                 true => Some(row),
                 false => is_group.then(|| self.misshapen(row))?,
             }

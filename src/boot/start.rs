@@ -47,7 +47,7 @@ impl Run<'_> {
         }
     }
 
-    fn start_built_in(&mut self, row: RowId) -> Result<(), Failure> {
+    pub fn start_built_in(&mut self, row: RowId) -> Result<(), Failure> {
         let is_list = |config: Written| {
             config.value.as_list().is_some_and(|all| all.iter().all(|it| !it.value.is_null()))
         };

@@ -8,7 +8,7 @@ use crate::files::path;
 use crate::limits;
 use crate::yaml::{Problem, Value};
 
-/// What came of one include row's `config`.
+/// What came of an include row's `config`, or of a preset's folder.
 #[derive(Debug)]
 pub enum Included {
     Rows {
@@ -24,7 +24,7 @@ pub enum Included {
 
 impl Tree {
     pub fn included(&self, row: &Row) -> Option<&Included> {
-        self.included.get(&row.object.id()?).filter(|_| row.nesting == Nesting::Include)
+        self.included.get(&row.object.id()?)
     }
 
     /// The file that holds `row`, if a row above it includes one.
@@ -40,8 +40,9 @@ impl Tree {
     pub(super) fn mount_includes(&mut self, loader: &Loader) -> super::Rows {
         loop {
             let rows = self.rows(END);
-            let is_new =
-                |(_, row): &(RowId, &Row)| row.nesting == Nesting::Include && self.included(row).is_none();
+            let is_new = |(_, row): &(RowId, &Row)| {
+                matches!(row.nesting, Nesting::Include | Nesting::Roster) && self.included(row).is_none()
+            };
             let new: Vec<_> = rows.iter().filter(is_new).map(|(id, _)| id).collect();
             if new.is_empty() {
                 return rows;
@@ -49,7 +50,10 @@ impl Tree {
             for id in new {
                 let folder = self.file_around(&rows, id).map(|file| path::parent(file).to_owned());
                 let folder = folder.unwrap_or_else(|| loader.launch.profile_folder());
-                let included = self.include(loader, &rows[id], &folder).unwrap_or_else(|fault| fault);
+                let included = match rows[id].nesting {
+                    Nesting::Roster => self.list_presets(loader, &rows[id]),
+                    _ => self.include(loader, &rows[id], &folder).unwrap_or_else(|fault| fault),
+                };
                 self.included.extend(rows[id].object.id().map(|object| (object, included)));
             }
         }
@@ -80,16 +84,27 @@ impl Tree {
             }
             Err(_) => return Err(Included::Unseen(format!("`{name}` was not loaded"))),
         };
+        let patches = config.child("patches").map(|patches| self.copy(patches));
+        self.rows_of(&path, &name, &list, patches)
+    }
+
+    /// The items of `list`, which is the content of a file, with `patches` applied.
+    pub(super) fn rows_of(
+        &mut self,
+        path: &str,
+        name: &str,
+        list: &Written,
+        patches: Option<Written>,
+    ) -> Result<Included, Included> {
         if list.value.as_list().is_none() {
             return Err(Included::Failed(format!("`{name}` does not hold a list of rows")));
         }
-        let patches = config.child("patches").map(|patches| self.copy(patches));
         let outer = (mem::replace(&mut self.top, list.items().collect()), mem::take(&mut self.index));
         let patched = self.patch_apart(patches.iter().flat_map(Written::items));
         self.index = outer.1;
         let rows = mem::replace(&mut self.top, outer.0);
         match patched {
-            Ok(()) => Ok(Included::Rows { path, rows }),
+            Ok(()) => Ok(Included::Rows { path: path.into(), rows }),
             Err(Cause::Refused(why)) => Err(Included::Unseen(why)),
             Err(_) => {
                 Err(Included::Failed(format!("`{name}`, or a patch to it, has something that is no row")))
@@ -98,7 +113,11 @@ impl Tree {
     }
 
     /// The content of a file of rows, as if the patch at `step` had written it.
-    fn open_list(&mut self, document: &Rc<Document>, step: super::Step) -> Result<Written, Included> {
+    pub(super) fn open_list(
+        &mut self,
+        document: &Rc<Document>,
+        step: super::Step,
+    ) -> Result<Written, Included> {
         let name = &document.name;
         if name.ends_with(".json") && Value::from_json(&document.text).is_err() {
             return Err(Included::Failed(format!("`{name}` is not valid JSON")));
@@ -107,9 +126,8 @@ impl Tree {
             Problem::Limit => Included::Unseen(format!("`{name}` was not read: {}", error.reason)),
             _ => Included::Failed(format!("{} is not valid YAML", document.place_at(error.offset))),
         })?;
-        self.documents.push(document.clone());
         Ok(Written {
-            file: FileId(self.documents.len() - 1),
+            file: self.add_document(document.clone()),
             step,
             value: root.value.clone(),
             span: root.span,
@@ -118,8 +136,12 @@ impl Tree {
 
     /// The same text with an identity of its own, so that changes to it stay out of dumps.
     fn copy(&mut self, written: Written) -> Written {
-        self.documents.push(self.documents[written.file.0].clone());
-        Written { file: FileId(self.documents.len() - 1), ..written }
+        Written { file: self.add_document(self.documents[written.file.0].clone()), ..written }
+    }
+
+    pub(super) fn add_document(&mut self, document: Rc<Document>) -> FileId {
+        self.documents.push(document);
+        FileId(self.documents.len() - 1)
     }
 }
 

@@ -11,6 +11,7 @@ mod launch;
 mod launcher;
 mod pasted_dump;
 mod patch_file;
+mod preset_folders;
 mod profile;
 mod rows;
 mod stack;
@@ -78,6 +79,15 @@ impl Composition {
     pub fn is_complete(&self) -> bool {
         let mut faults = self.stack.profile.fault.iter().chain(&self.tree.fault);
         self.unseen_layers().next().is_none() && faults.all(Fault::is_certain)
+    }
+
+    /// The kind of layer that a value came from. A preset folder of the user's counts as their home's.
+    pub fn kind_of(&self, written: &Written) -> LayerKind {
+        if self.tree.own_presets.contains(&written.file) {
+            LayerKind::Home
+        } else {
+            self.layer_of(written).kind
+        }
     }
 
     /// The layer that a value came from.

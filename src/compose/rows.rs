@@ -39,8 +39,10 @@ pub enum Nesting {
     None,
     /// The items of its `config`: it has a truthy `group`, or is the group plugin, or both.
     Group,
-    /// The items of its `config.plugins`.
+    /// The items of its `config.plugins` or, if it stands for a preset's folder, of the file there.
     Preset,
+    /// One row for each preset folder, in releases that keep presets so. DSH itself has no such rows.
+    Roster,
     /// The rows of the file that it includes.
     Include,
 }
@@ -96,6 +98,11 @@ impl Rows {
         })
     }
 
+    /// Whether `row` stands for a preset's folder.
+    pub fn is_preset_folder(&self, row: RowId) -> bool {
+        self.all[row].parent.is_some_and(|parent| self.all[parent].nesting == Nesting::Roster)
+    }
+
     /// The rows that `row` holds, at any depth.
     pub fn below(&self, row: RowId) -> impl Iterator<Item = RowId> {
         (row + 1..self.all.len()).take_while(move |&inner| self.all[inner].depth > self.all[row].depth)
@@ -134,7 +141,7 @@ impl Tree {
             parent,
             nesting: Nesting::None,
             preset: parent.and_then(|parent| match rows[parent].nesting {
-                Nesting::Preset => Some(parent),
+                Nesting::Preset | Nesting::Roster => Some(parent),
                 _ => rows[parent].preset,
             }),
             owner: parent.and_then(|parent| match rows[parent].nesting {
@@ -146,8 +153,15 @@ impl Tree {
         };
         let items = |list: Option<Written>| list.map(|list| self.items(&list, at)).unwrap_or_default();
         let mut children = Vec::new();
-        if matches!(row.name.as_deref(), Some("cordis:include" | "@deepseek-ai/cordis-plugin-include")) {
-            row.nesting = Nesting::Include;
+        let of_file = match row.name.as_deref() {
+            Some("cordis:include" | "@deepseek-ai/cordis-plugin-include") => Some(Nesting::Include),
+            Some("@deepseek-ai/dsh-agent-presets") if !self.rules.presets_are_rows && row.owner.is_none() => {
+                Some(Nesting::Roster)
+            }
+            _ => parent.filter(|&parent| rows[parent].nesting == Nesting::Roster).map(|_| Nesting::Preset),
+        };
+        if let Some(nesting) = of_file {
+            row.nesting = nesting;
             if let Some(Included::Rows { rows, .. }) = self.included(&row) {
                 children.extend(rows.iter().filter(|row| row.step < at).cloned());
             }

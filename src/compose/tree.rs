@@ -57,6 +57,8 @@ pub struct Tree {
     pub(super) anchored: HashMap<ObjectId, Value>,
     /// What each include row mounts.
     pub(super) included: HashMap<ObjectId, Included>,
+    /// The files of the user's own preset folders.
+    pub(super) own_presets: foldhash::HashSet<FileId>,
     /// For each top-level row, the layers that changed anything in it.
     pub(super) touched: Vec<BTreeSet<LayerId>>,
     /// Values visited so far, counted toward [`limits::EXPANDED_BYTES`].
@@ -103,6 +105,7 @@ impl Tree {
             appends: HashMap::default(),
             anchored: HashMap::default(),
             included: HashMap::default(),
+            own_presets: Default::default(),
             touched: Vec::new(),
             spent: 0,
         }

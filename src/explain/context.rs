@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::boot::Boot;
 use crate::compose::{Composition, Document, END, LayerKind, Loader, Place, RowId, Rows, Tree, Written};
 use crate::secrets;
-use crate::yaml::{self, Node, Span, Value};
+use crate::yaml::{self, Span, Value};
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -44,7 +44,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn kind_of(&self, written: &Written) -> LayerKind {
-        self.composition.layer_of(written).kind
+        self.composition.kind_of(written)
     }
 
     /// How messages name a row.
@@ -120,36 +120,21 @@ impl<'a> Context<'a> {
     /// The rows with this id that the presets in use carry.
     pub fn preset_copies(&self, id: &str) -> Vec<PresetCopy> {
         let rows = self.rows();
-        let in_tree = rows.with_id(id).iter().filter_map(|&row| {
-            let holder = rows[row].preset?;
+        let copy = |&row: &RowId| {
+            let holder = rows[row].preset.filter(|_| !rows.is_preset_folder(row))?;
             let name = self.last(&rows[holder].object, "config").and_then(|config| config.child("id"));
             let preset =
                 name.map_or_else(|| rows[holder].label().to_owned(), |name| name.value.to_js_string());
+            let holder = Some(holder).filter(|&holder| !rows.is_preset_folder(holder));
             Some(PresetCopy {
                 preset,
-                holder: Some(holder),
-                row: Some(row),
+                holder,
+                row: holder.and(Some(row)),
                 place: self.place(&rows[row].object),
             })
-        });
-        let folders =
-            self.loader.release.catalog.presets.iter().filter(|_| !rows.with_id("agent-presets").is_empty());
-        let in_folders = folders.filter_map(|(preset, file)| {
-            let document = self.loader.documents.open(&file.name, "/", file.text.as_bytes());
-            let span = find_row(document.yaml().ok()?, id)?;
-            Some(PresetCopy { preset: preset.clone(), holder: None, row: None, place: document.place(span) })
-        });
-        in_tree.chain(in_folders).collect()
+        };
+        rows.with_id(id).iter().filter_map(copy).collect()
     }
-}
-
-fn find_row(list: &Node, id: &str) -> Option<Span> {
-    list.value.as_list()?.iter().find_map(|row| {
-        match row.value.get("id").and_then(Value::as_text) == Some(id) {
-            true => Some(row.span),
-            false => find_row(&row.value.field("config")?.node, id),
-        }
-    })
 }
 
 /// All of a document.

@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 fn find(cx: &Context) -> Vec<Finding> {
     let misshapen = cx.boot.presets.iter().filter_map(|mount| {
         let MountState::Broken(Breakage::Shape(row)) = mount.state else { return None };
-        let message = format!("each row of a preset needs a `name`, and a group a list; no agent can use the preset `{}`", mount.id);
+        let message = format!("each row of a preset needs a `name` and an id of its own, and a group a list; no agent can use the preset `{}`", mount.id);
         Some(Account { diagnosis: RULE.says("preset-row", "not a row", message), row, suspects: keys_of(cx, row, &[]) }.finding(cx))
     });
     stalls::findings(cx, describe).into_iter().chain(misshapen).collect()

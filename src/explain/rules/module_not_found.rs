@@ -41,6 +41,9 @@ fn describe(cx: &Context, cause: &Cause) -> Option<Account> {
     let (id, name) = (cx.rows()[row].label(), cx.rows()[row].name.as_deref());
     let (diagnosis, key) = match (failure, name) {
         (Failure::Import(failure), _) => (import(cx, row, failure), "name"),
+        (Failure::Include(why), _) if cx.rows().is_preset_folder(row) => {
+            (RULE.says("preset-file", "cannot be read", format!("no agent can use the preset `{id}`: {why}")), "config")
+        }
         (Failure::Include(why), _) => {
             (RULE.says("include", "cannot be included", format!("`{id}` cannot include its file: {why}")), "config")
         }

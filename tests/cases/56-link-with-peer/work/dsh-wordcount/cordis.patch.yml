@@ -1,0 +1,3 @@
+- insert:
+    - id: wordcount
+      name: dsh-wordcount
