@@ -33,7 +33,8 @@ pub struct Assignment {
     pub place: Place,
     /// Whether DSH refuses to start because of it.
     pub is_reserved: bool,
-    value: String,
+    /// Never to be shown.
+    pub(crate) value: String,
 }
 
 impl Environment {

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::patch_file::PatchFile;
+use super::profile::read_manifest;
 use super::{Cause, Document, Documents, Fault, Launch, PastedDump, Place, Profile};
 use crate::files::{Content, Files, Kind};
-use crate::release::Release;
+use crate::release::{Release, VersionCheck};
 use crate::yaml::Value;
 
 /// Everything that one composition reads.
@@ -25,6 +26,8 @@ pub struct Stack {
     pub profile: Profile,
     /// The profile's `compatibility.json`, or null.
     pub exemptions: Value,
+    /// Why that file grants nothing. DSH goes on without it.
+    pub exemptions_fault: Option<Fault>,
     pub layers: Vec<Layer>,
 }
 
@@ -113,8 +116,12 @@ impl Layer {
 impl Loader<'_> {
     pub(super) fn stack(&self) -> Stack {
         let profile = self.profile();
-        let exemptions = self.files.read(&self.launch.in_profile("compatibility.json")).text();
-        let exemptions = exemptions.and_then(|text| Value::from_json(&text).ok()).unwrap_or_default();
+        let (exemptions, exemptions_fault) = match self.exemptions() {
+            Ok(exemptions) => (exemptions, None),
+            Err(fault) => {
+                (Value::Null, Some(fault).filter(|fault| !matches!(fault.cause, Cause::FileMissing)))
+            }
+        };
         let mut own = vec![
             self.own_layer(LayerKind::Profile, &self.launch.in_profile("cordis.patch.yml")),
             self.own_layer(LayerKind::Home, &self.launch.in_home("cordis.patch.yml")),
@@ -129,7 +136,14 @@ impl Loader<'_> {
                 .collect(),
         };
         layers.extend(own);
-        Stack { profile, exemptions, layers }
+        Stack { profile, exemptions, exemptions_fault, layers }
+    }
+
+    fn exemptions(&self) -> Result<Value, Fault> {
+        if self.release.rules.version_check == VersionCheck::None {
+            return Ok(Value::Null);
+        }
+        read_manifest(&self.document(&self.launch.in_profile("compatibility.json"))?)
     }
 
     fn own_layer(&self, kind: LayerKind, path: &str) -> Layer {

@@ -10,3 +10,4 @@ mod fix;
 mod generate;
 mod libraries;
 mod limits;
+mod saved_files;

@@ -3,12 +3,12 @@ use crate::yaml::Value;
 use crate::explain::{Diagnosis, Mender};
 use crate::compose::Place;
 use super::{Context, Example, Stage, Finding, Rule, faults};
-use crate::compose::Cause;
+use crate::compose::{Cause, Fault};
 
 pub static RULE: Rule = Rule {
     name: "invalid-manifest",
     stage: Stage::Read,
-    doc: "DSH cannot use a `package.json`. It reads strict JSON in UTF-8: no byte order mark (BOM), comments or \
+    doc: "DSH cannot use a `package.json` or `compatibility.json`. It reads strict JSON in UTF-8: no byte order mark (BOM), comments or \
           trailing commas. Windows PowerShell adds a BOM when it saves, and DSH's own error then names no file.",
     example: Example::new(
         "sdk-minimal",
@@ -21,7 +21,15 @@ pub static RULE: Rule = Rule {
 };
 
 fn find(cx: &Context) -> Vec<Finding> {
-    faults(cx, |fault, _| {
+    let exemptions = cx.composition.stack.exemptions_fault.as_ref().and_then(|fault| {
+        let mut diagnosis = describe(fault)?;
+        diagnosis.message += "; DSH grants none of its exemptions";
+        Some(diagnosis.at(fault.place.clone()))
+    });
+    faults(cx, |fault, _| describe(fault)).into_iter().chain(exemptions).collect()
+}
+
+fn describe(fault: &Fault) -> Option<Diagnosis> {
         let document = &fault.place.document;
         let says = |reason, what: &str| RULE.says(reason, "invalid manifest", format!("`{}` {what}", document.name));
         let (place, path) = (fault.place.clone(), document.path.clone());
@@ -54,7 +62,6 @@ fn find(cx: &Context) -> Vec<Finding> {
             Cause::InvalidRequirements(words) => says("requirements", &format!("cannot be checked: {words}")),
             _ => return None,
         })
-    })
 }
 
 /// The slips of editing a list by hand: a comma too many or too few, or a line commented out.

@@ -30,6 +30,7 @@ rules! {
     not_loaded,
     wrong_file,
     bundle_not_listed,
+    wrong_encoding,
     // It parses.
     yaml_syntax,
     not_a_list,

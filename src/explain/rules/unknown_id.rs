@@ -28,6 +28,10 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
         Outcome::Skipped(Miss::UnknownId) => edit.written.child("id")?.value.to_js_string(),
         _ => return None,
     };
+    if cx.composition.stack.profile.fault.is_some() && cx.loader.dump.is_none() {
+        let message = format!("whether a row has the id `{id}` is unknown, as the profile's bundles were not read");
+        return Some(RULE.says("no-profile", "id not seen", message).effect(Effect::Unknown).severity(None));
+    }
     let diagnosis = unreachable_row(cx, edit, &id).unwrap_or_else(|| no_such_row(cx, edit, &id));
     let doubt = match cx.unseen_bundle() {
         Some(bundle) => format!("`{bundle}` was not loaded and may have one"),

@@ -46,6 +46,8 @@ fn likely_cause(place: &Place, words: &str) -> Option<(&'static str, &'static st
     let indentation = &line[..line.len() - line.trim_start().len()];
     Some(if document.text.contains('\0') {
         ("utf-16", "the file is saved as UTF-16", "save it as UTF-8; PowerShell's `>` and Notepad's \"Unicode\" write UTF-16")
+    } else if line.starts_with("```") {
+        ("code-fence", "a Markdown fence was pasted with the text", "delete the lines that start with three backticks")
     } else if words.starts_with("tab characters") || indentation.contains('\t') {
         ("tab", "a line is indented with a tab", "indent with spaces only")
     } else if words.starts_with("end of the stream") && previous.starts_with("[]") {

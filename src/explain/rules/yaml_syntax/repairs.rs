@@ -68,6 +68,7 @@ pub(super) fn with_repairs(diagnosis: Diagnosis, place: &Place) -> Diagnosis {
             let diagnosis = with(diagnosis, Grade::Choice, "keep this value, and delete the earlier one", Box::new(|mender, place| delete_key(mender, place, earlier_twin(place)?)));
             with(diagnosis, Grade::Choice, "keep the earlier value, and delete this one", Box::new(move |mender, place| delete_key(mender, place, line)))
         }
+        "code-fence" => everywhere(diagnosis, Grade::Safe, "delete the fences", |text| text.starts_with("```").then(String::new)),
         "second-document" => everywhere(diagnosis, Grade::Safe, "delete the `---` and `...` lines", |text| matches!(text.trim_end(), "---" | "...").then(String::new)),
         _ => {
             let diagnosis = on_line(diagnosis, Grade::Guess, "put the value in quotes", |text| {
