@@ -62,3 +62,42 @@ pub const SUPPOSED_VARIABLES: usize = 2;
 
 /// Stalls for which the other findings are searched for the slip behind them.
 pub const TRACED_SLIPS: usize = 100;
+
+/// Brackets inside one another in JavaScript. The parser recurses, and real code stays under 50.
+pub const JS_NESTING: usize = 100;
+
+/// Depth of a JavaScript syntax tree, which chains such as `a + b + …` reach without brackets.
+pub const JS_TREE_DEPTH: usize = 200;
+
+/// Expressions, statements and calls that the interpreter is inside of at once.
+pub const JS_STACK_DEPTH: usize = 160;
+
+/// Depth of a value or a schema that JavaScript builds.
+pub const JS_DATA_DEPTH: usize = 32;
+
+/// Parts of one schema.
+pub const JS_SCHEMA_SIZE: usize = 5_000;
+
+/// A text that JavaScript builds.
+pub const JS_VALUE_BYTES: usize = 1 << 20;
+
+/// Rounds of one loop that are read one by one.
+pub const JS_ROUNDS: usize = 256;
+
+/// Interpreter steps for one `!!js` expression. A look at every row of a stock profile takes 4,000.
+pub const JS_EXPRESSION_STEPS: usize = 200_000;
+
+/// Steps for a callback that nothing shows to be called when its plugin starts.
+pub const JS_CALLBACK_STEPS: usize = 1_000;
+
+/// Steps for one top-level value or statement.
+pub const JS_VALUE_STEPS: usize = 50_000;
+
+/// Steps for the start of one plugin.
+pub const JS_PLUGIN_STEPS: usize = 300_000;
+
+/// Steps for one module, with all that it imports.
+pub const JS_MODULE_STEPS: usize = 2_000_000;
+
+/// Facts of one kind that are kept for one plugin.
+pub const JS_FACTS: usize = 1_000;

@@ -26,7 +26,7 @@ pub use cause::{Cause, CauseId, Root};
 pub use claim::Race;
 pub use environment::{Assignment, Environment};
 pub use outcome::{Halt, Outcome};
-pub use packages::{Finder, package_name};
+pub use packages::Finder;
 pub use preset::{Breakage, Mount, MountState};
 pub use service::{Edge, Graph, Node, Presence, Realm, Service, ServiceId};
 pub use state::{

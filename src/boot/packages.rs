@@ -25,13 +25,6 @@ pub struct Finder<'a> {
     manifests: RefCell<HashMap<String, Value>>,
 }
 
-/// The package that a bare specifier asks for.
-pub fn package_name(specifier: &str) -> Option<&str> {
-    let is_bare = !specifier.starts_with(['.', '/', '\\', '#']) && !specifier.contains(':');
-    let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
-    is_bare.then(|| end.map_or(specifier, |(end, _)| &specifier[..end]))
-}
-
 impl Packages for Finder<'_> {
     fn find(&self, name: &str, folder: &str) -> Package {
         let found =

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{Environment, Finder, Off, Realm, package_name};
+use super::{Environment, Finder, Off, Realm};
 use crate::compose::{Composition, END, LayerKind, Loader, Nesting, RowId, Rows, Written, compatibility};
 use crate::files::path;
-use crate::js::{Loading, ModuleFacts, Modules, World};
+use crate::js::{Loading, ModuleFacts, Modules, World, package_name};
 use crate::release::VersionCheck;
 use crate::yaml::Value;
 

@@ -1,16 +1,20 @@
 //! JavaScript, read without running it: what a module says of its plugin, and the values of `!!js`.
-#![allow(dead_code)]
 
 mod constant;
 mod data;
 mod expression;
 mod facts;
 mod host;
+mod library;
+mod machine;
 mod modules;
 mod ops;
 mod regex;
 mod schema;
+mod settle;
+mod syntax;
 mod term;
+mod texts;
 
 pub use constant::literal_constants;
 pub use data::{Data, Types, Unknown};
@@ -20,6 +24,6 @@ pub use facts::{
     PackageFacts, Place, Plugin, Registration, Registry, StatedFacts, Throw,
 };
 pub use host::{Dependency, Evaluation, Host, LoaderRow, Step, Thrown, Variable};
-pub use modules::{Modules, Package, Packages, ShippedPackage, World};
+pub use modules::{Modules, Package, Packages, ShippedPackage, World, package_name, read_shipped};
 pub use schema::{Invalid, Kind, Schema, Validation, Verdict, validate};
 pub use term::{Given, Term};

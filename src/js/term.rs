@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::ops::Op;
-use super::{Data, Host, Types, Unknown, Variable};
+use super::{Data, Host, Types, Unknown};
 use crate::limits;
 
 /// A name or a test, which may rest on a row's config and on the launch.
@@ -76,53 +76,12 @@ impl Term {
             .map_or_else(|| Ok(value.to_js_string()), |unknown| Err(unknown.reason.to_string()))
     }
 
-    pub fn value(&self, given: Given) -> Data {
-        let flag = |flag: Option<bool>, reason: String| {
-            flag.map_or_else(|| Data::unknown(Types::BOOL, reason), Data::Bool)
-        };
-        self.fold(
-            &|leaf| match leaf {
-                Self::Platform => given.host.platform().name().into(),
-                Self::Variable(name) => given.host.variable(name).data(name),
-                Self::Injected(name) => {
-                    flag(given.host.injects(name), format!("`{name}` may not be injected"))
-                }
-                Self::Present(name) => {
-                    let absent = (given.host.service(name) == Data::Undefined).then_some(false);
-                    let present = given.host.injects(name).filter(|injects| *injects);
-                    flag(absent.or(present), format!("it depends on whether `{name}` starts first"))
-                }
-                _ => given.config.clone(),
-            },
-            Some(given.config),
-        )
-    }
-
     /// What is known of its value whatever the config and the launch.
     pub fn outline(&self) -> Data {
-        self.fold(&|leaf| Data::unknown(leaf.types(), format!("it depends on {leaf}")), None)
-    }
-
-    fn fold(&self, leaf: &dyn Fn(&Self) -> Data, config: Option<&Data>) -> Data {
         match self {
             Self::Known(data) => data.clone(),
             Self::Opaque(unknown) => Data::Unknown(Box::new((**unknown).clone())),
-            Self::Operation(it) => {
-                let value = |index: usize| it.operands[index].fold(leaf, config);
-                match (&it.op, config) {
-                    // Taking a field does not copy the rest of the config.
-                    (Op::Get, Some(config)) if it.operands[0] == Self::Config => config.field(&value(1)),
-                    (Op::Choose, _) => {
-                        let test = value(0);
-                        test.truthy().map_or_else(
-                            || Data::either(&test, value(1), value(2)),
-                            |holds| value(2 - usize::from(holds)),
-                        )
-                    }
-                    (op, _) => op.apply(&(0..it.operands.len()).map(value).collect::<Vec<_>>()),
-                }
-            }
-            _ => leaf(self),
+            _ => Data::unknown(self.types(), self.reason()),
         }
     }
 
@@ -158,20 +117,69 @@ impl Term {
     }
 
     /// `op` on `operands`, worked out as far as it can be.
-    pub(super) fn of(op: Op, operands: Vec<Term>) -> Self {
+    pub(super) fn of(op: Op, mut operands: Vec<Term>) -> Self {
+        if op == Op::Alike && matches!(&operands[1], Self::Known(data) if data.is_nullish()) {
+            return Self::of(Op::Nullish, vec![operands.swap_remove(0)]);
+        }
+        let settled = operands.iter().all(|it| matches!(it, Self::Known(_)));
+        let opaque = operands.iter().any(|it| matches!(it, Self::Opaque(_)));
+        // A test keeps its parts, since it tells about them. So does what holds its parts unchanged.
+        let is_test = matches!(op, Op::Not | Op::Nullish | Op::Same | Op::TypeOf);
+        let keeps_parts = is_test || matches!(op, Op::Choose | Op::List | Op::Map);
+        if op != Op::Choose && (settled || is_test || (opaque && !keeps_parts)) {
+            let value = op.apply(&operands.iter().map(Self::outline).collect::<Vec<_>>());
+            if settled || !is_test || value.first_unknown().is_none() {
+                return value.into();
+            }
+        }
         let types = op.types(&operands.iter().map(Self::types).collect::<Vec<_>>());
         let size = 1 + operands.iter().map(Self::size).sum::<usize>();
-        let settled = operands.iter().all(|it| matches!(it, Self::Known(_)));
-        // A test keeps its parts, since a known part can settle it. So does a list or a mapping.
-        let keeps_parts = matches!(op, Op::Not | Op::Choose | Op::Nullish | Op::List | Op::Map);
-        let hopeless = !keeps_parts && operands.iter().any(|it| matches!(it, Self::Opaque(_)));
-        if settled || hopeless {
-            return op.apply(&operands.iter().map(Self::outline).collect::<Vec<_>>()).into();
-        }
         if size > limits::JS_TERM_SIZE {
             return Self::opaque(types, "it is computed in too many steps");
         }
         Self::Operation(Rc::new(Operation { op, operands, size, types }))
+    }
+
+    /// `self ? then : otherwise`.
+    pub(super) fn choose(&self, then: Self, otherwise: Self) -> Self {
+        match self.truthy() {
+            Some(false) => otherwise,
+            None if !then.same(&otherwise) => Self::of(Op::Choose, vec![self.clone(), then, otherwise]),
+            _ => then,
+        }
+    }
+
+    /// A term that is truthy when this one is, and may be smaller.
+    pub(super) fn as_test(&self) -> Self {
+        match self.operands_of(&Op::Choose) {
+            Some([test, a, b]) if a.same(test) => test.as_test().select(true.into(), b.as_test()),
+            Some([test, a, b]) if b.same(test) => test.as_test().select(a.as_test(), false.into()),
+            Some([test, a, b]) => test.select(a.as_test(), b.as_test()),
+            _ => self.clone(),
+        }
+    }
+
+    /// As a test: both this and `other`.
+    pub(super) fn and(&self, other: Self) -> Self {
+        self.select(other, false.into())
+    }
+
+    /// The simplest tests that together say that this one gives `holds`.
+    pub(super) fn split(&self, holds: bool, tests: &mut Vec<Self>) {
+        // Whether an arm, when it is taken, surely gives the opposite.
+        let rules_out = |arm: &Self, taken: bool, test: &Self| {
+            arm.truthy().or(arm.same(test).then_some(taken)) == Some(!holds)
+        };
+        match (self.operands_of(&Op::Not), self.operands_of(&Op::Choose)) {
+            (Some([inner]), _) => inner.split(!holds, tests),
+            (_, Some([test, a, b])) if rules_out(b, false, test) || rules_out(a, true, test) => {
+                let taken = rules_out(b, false, test);
+                test.split(taken, tests);
+                if taken { a } else { b }.split(holds, tests);
+            }
+            _ if self.truthy() == Some(holds) => {}
+            _ => tests.push(if holds { self.clone() } else { self.negated() }),
+        }
     }
 
     /// As a test, its opposite.
@@ -290,21 +298,6 @@ impl std::fmt::Display for Term {
                 it.operands.iter().try_for_each(|part| part.fmt(out))
             }
             _ => write!(out, "<{}>", self.settings().first().map_or("…", String::as_str)),
-        }
-    }
-}
-
-impl Variable {
-    /// What `process.env[name]` gives.
-    pub(super) fn data(self, name: &str) -> Data {
-        let reason = format!("`{name}` is not stated");
-        match self {
-            Self::Set(text) => text.as_str().into(),
-            Self::Unset => Data::Undefined,
-            Self::SetToSomething => {
-                Data::Unknown(Box::new(Unknown { truthy: true, ..Unknown::new(Types::TEXT, reason) }))
-            }
-            Self::Unknown => Data::unknown(Types::TEXT | Types::UNDEFINED, reason),
         }
     }
 }

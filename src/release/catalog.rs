@@ -73,14 +73,18 @@ impl Catalog {
             bundles,
             other_packages,
             presets: read_presets(install),
-            packages: BTreeMap::new(),
+            packages: js::read_shipped(&install.files, &install.launcher),
         })
     }
 
     /// Makes the catalog stand for any install of its release, and say nothing of this machine.
     pub fn make_portable(&mut self) {
+        let folder = |name| format!("/$DSH_INSTALL/{name}");
         for (name, bundle) in &mut self.bundles {
-            bundle.folder = format!("/$DSH_INSTALL/{name}");
+            bundle.folder = folder(name);
+        }
+        for (name, package) in &mut self.packages {
+            *package = Rc::new(package.moved_to(folder(name)));
         }
     }
 

@@ -2,7 +2,8 @@ use indexmap::IndexMap;
 
 use super::stalls::{Account, keys_of};
 use super::{Context, Example, Finding, Rule, Stage};
-use crate::boot::{Finder, State, package_name};
+use crate::boot::{Finder, State};
+use crate::js::package_name;
 use crate::compose::{LayerKind, RowId};
 use crate::explain::Effect;
 use crate::files::path;

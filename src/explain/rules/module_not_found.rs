@@ -1,6 +1,7 @@
 use super::stalls::{self, Account, keys_of};
 use super::{Context, Example, Finding, Rule, Severity, Stage};
-use crate::boot::{Cause, Failure, Finder, Off, State, package_name};
+use crate::boot::{Cause, Failure, Finder, Off, State};
+use crate::js::package_name;
 use crate::compose::{Document, Place, RowId};
 use crate::explain::closest;
 use crate::files::path;

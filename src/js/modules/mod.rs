@@ -1,9 +1,22 @@
-//! Modules.
+//! Modules: where Node finds them, whether they load, and the facts of the plugins in them.
+
+mod exceptions;
+mod exports;
+mod loading;
+mod reader;
+mod resolve;
+mod shipped;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::ModuleFacts;
 use crate::files::{Files, Kind, path};
-use serde::{Deserialize, Serialize};
-use std::rc::Rc;
+pub use reader::{Linked, Reader, Source};
+pub use resolve::{Mode, builtin_module, package_name};
+pub use shipped::{ShippedExport, ShippedPackage, read_shipped};
 
 /// Decides where a package's name leads, which DSH does in its own way.
 pub trait Packages {
@@ -11,7 +24,7 @@ pub trait Packages {
     fn find(&self, name: &str, folder: &str) -> Package;
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Package {
     Folder(String),
     Shipped(Rc<ShippedPackage>),
@@ -34,12 +47,11 @@ impl Package {
     }
 }
 
-/// A package of the installation.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct ShippedPackage {
-    pub name: String,
-    pub version: Option<String>,
-    pub folder: String,
+/// Node's own search, with nothing supplied by DSH.
+impl Packages for Files {
+    fn find(&self, name: &str, folder: &str) -> Package {
+        Package::search(self, name, path::module_folders(folder).filter(|modules| self.covers(modules)))
+    }
 }
 
 /// All that an import can reach.
@@ -51,18 +63,40 @@ pub struct World<'a> {
 
 impl World<'_> {
     /// The answer to [`Host::resolve`](crate::js::Host::resolve).
-    pub fn require_resolve(self, _specifier: &str, _folder: &str) -> Option<Option<String>> {
-        None
+    pub fn require_resolve(self, specifier: &str, folder: &str) -> Option<Option<String>> {
+        Reader::new(self, &reader::Parsed::default()).require_resolve(specifier, folder)
     }
 }
 
 /// Reads modules. Keep it between edits: it reads again only what changed.
 #[derive(Default)]
-pub struct Modules {}
+pub struct Modules {
+    parsed: reader::Parsed,
+    /// By name and folder: the facts, and all that was looked at to find them.
+    answers: RefCell<HashMap<(String, String), (Rc<ModuleFacts>, reader::Seen)>>,
+}
 
 impl Modules {
     /// What a row's `name` (a package, a relative or absolute path, a `file:` URL) gives when imported from `folder`.
-    pub fn import(&self, _world: World, _name: &str, _folder: &str) -> Rc<ModuleFacts> {
-        Rc::new(ModuleFacts::unknown("modules are not read yet"))
+    pub fn import(&self, world: World, name: &str, folder: &str) -> Rc<ModuleFacts> {
+        if let Some(package) = package_name(name)
+            && let Package::Shipped(shipped) = world.packages.find(package, folder)
+        {
+            return shipped.facts(&name[package.len()..]);
+        }
+        let key = (name.to_owned(), folder.to_owned());
+        if let Some((facts, _)) = self.answers.borrow().get(&key).filter(|(_, seen)| seen.still_holds(world))
+        {
+            return facts.clone();
+        }
+        let reader = Reader::new(world, &self.parsed);
+        let facts = Rc::new(reader.facts(name, folder));
+        self.answers.borrow_mut().insert(key, (facts.clone(), reader.into_seen()));
+        facts
+    }
+
+    /// How many times a file has been parsed.
+    pub fn parses(&self) -> usize {
+        self.parsed.count()
     }
 }
