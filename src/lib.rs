@@ -24,6 +24,8 @@ pub mod inspect;
 
 pub mod fix;
 
+pub mod assist;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::explain::{Effect, Part, Severity, excerpt};
+use crate::explain::{Effect, Part, Passage, Passing, Severity, excerpt};
 use crate::inspect::{Answer, Cascade, EditReport, FindingReport, Outcome, Report, Session, Standing};
 
 pub const BOLD: Style = Style::new().bold();
@@ -136,6 +136,12 @@ fn edit(session: &Session, edit: &EditReport) -> String {
     for link in &edit.links {
         out += &quote(session, &link.location.file, link.location.line, "", &link.label);
     }
+    let passage = |passage: &Passage| match passage.result {
+        Passing::Passed => paint(DIM, passage.stage.label()),
+        Passing::Stopped => paint(YELLOW, format!("{}: no", passage.stage.label())),
+        Passing::Unknown => paint(BLUE, format!("{}: unknown", passage.stage.label())),
+    };
+    _ = writeln!(out, "{}: {}", paint(BLUE, "trail"), edit.trail.iter().map(passage).collect::<Vec<_>>().join(" > "));
     out + &help(edit.help.as_deref())
 }
 

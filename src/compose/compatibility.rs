@@ -41,15 +41,22 @@ pub fn check(
 }
 
 fn unmet_ranges(manifest: &Value, release: &Release) -> Result<Vec<(String, String)>, String> {
+    let mut ranges = match release.rules.version_check {
+        VersionCheck::None => Vec::new(),
+        check => requirements(manifest, check == VersionCheck::EnginesOrPeers)?,
+    };
+    ranges.retain(|(_, range)| !satisfies(&release.version, range));
+    Ok(ranges)
+}
+
+/// The ranges of DSH versions that a manifest asks for, each under `engines.dsh` or a peer's name.
+pub fn requirements(manifest: &Value, reads_engines: bool) -> Result<Vec<(String, String)>, String> {
     let table = |field: &str| -> Result<Option<&Map>, String> {
         let malformed = || format!("Plugin manifest {field} must be an object");
         manifest.get(field).map(|value| value.as_map().ok_or_else(malformed)).transpose()
     };
     let mut ranges = Vec::new();
-    if release.rules.version_check == VersionCheck::None {
-        return Ok(ranges);
-    }
-    let engines = if release.rules.version_check == VersionCheck::Peers { None } else { table("engines")? };
+    let engines = if reads_engines { table("engines")? } else { None };
     if let Some(field) = engines.and_then(|engines| engines.get("dsh")) {
         let range = field.node.value.as_text().ok_or("Plugin manifest engines.dsh must be a string")?;
         ranges.push(("engines.dsh".to_owned(), range.to_owned()));
@@ -63,10 +70,7 @@ fn unmet_ranges(manifest: &Value, release: &Release) -> Result<Vec<(String, Stri
             if is_dsh && !matches!(range, "workspace:*" | "workspace:^" | "workspace:~") {
                 ranges.push((name.to_string(), range.to_owned()));
             }
-        }
-    }
-    ranges.retain(|(_, range)| !satisfies(&release.version, range));
-    Ok(ranges)
+        } } Ok(ranges)
 }
 
 /// One inexact version voids the whole record.

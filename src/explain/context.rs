@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::settings::Settings;
 use crate::boot::Boot;
 use crate::compose::{Composition, Document, END, LayerKind, Loader, Place, RowId, Rows, Tree, Written};
 use crate::secrets;
@@ -12,6 +13,8 @@ pub struct Context<'a> {
     pub loader: Loader<'a>,
     pub composition: &'a Composition,
     pub boot: &'a Boot,
+    /// The home's `settings.yaml`, read once while the rules run.
+    pub settings: Option<&'a Settings>,
     /// Whether messages may hold secrets.
     pub reveal: bool,
 }
@@ -155,11 +158,16 @@ pub fn listed(names: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// A name without what its spellings differ in: `max_turns`, `max-turns` and `maxTurns` are one.
+pub fn folded(name: &str) -> String {
+    name.to_lowercase().replace(['-', '_'], "")
+}
+
 /// The candidate that `word` is most likely a slip for.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase().replace('_', "-");
+    let word = folded(word);
     let allowed = (word.len() / 4).clamp(1, 3);
-    let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed);
-    let scored = near.map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate));
+    let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed + candidate.matches(['-', '_']).count());
+    let scored = near.map(|candidate| (strsim::osa_distance(&word, &folded(candidate)), candidate));
     scored.min().filter(|(distance, _)| *distance <= allowed).map(|(_, candidate)| candidate)
 }

@@ -83,6 +83,11 @@ impl Edit<'_> {
         cx.tree().value(other, self.written.step.max(other.step)) == self.written.value
     }
 
+    /// Whether a key only repeats its earlier value, as the siblings of a changed `config` key must.
+    pub fn is_restated(&self, cx: &Context) -> bool {
+        self.previous(cx).and_then(|top| self.within(&top)).is_some_and(|before| self.equals(cx, &before))
+    }
+
     /// Its parts, each of which gets a verdict of its own.
     pub(super) fn parts(&self, cx: &Context) -> Vec<Self> {
         let new_row = |written: Written| Self {

@@ -9,14 +9,19 @@ mod mend;
 mod rule;
 mod rules;
 mod values;
+mod schema;
+mod settings;
+mod trail;
 mod walk;
 
-pub use context::{Context, closest, listed};
+pub use context::{Context, closest, folded, listed};
 pub use diagnosis::{Diagnosis, Effect, Finding, Link, Severity, Verdict};
 pub use edit::Part;
 pub use excerpt::{Excerpts, excerpt};
 pub use manual::{index, rule_named};
 pub use mend::{Candidate, Grade, Mender};
+pub use schema::Shape;
+pub use trail::{Passage, Passing};
 pub use rule::{Example, Rule, Stage};
 pub use rules::{RULES, not_a_layer};
 
@@ -30,6 +35,8 @@ pub struct Explanation {
 }
 
 pub fn explain(cx: &Context) -> Explanation {
+    let settings = cx.read_settings();
+    let cx = &Context { settings: settings.as_ref(), ..*cx };
     let mut explanation = Explanation::default();
     for finding in RULES.iter().filter_map(|rule| rule.find).flat_map(|find| find(cx)) {
         let verdict = |place| Verdict::of_file(place, Some(finding.diagnosis.clone()));

@@ -45,7 +45,7 @@ impl Stage {
             Self::Merge => "won the merge",
             Self::Schema => "accepted by the schema",
             Self::Active => "plugin active",
-            Self::Visible => "not hidden",
+            Self::Visible => "reaches the agent",
         }
     }
 }

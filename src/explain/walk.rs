@@ -49,7 +49,7 @@ fn judge(cx: &Context, edit: &Edit, out: &mut Explanation, first_finding: usize)
     if effect == Effect::Effective {
         let parts = edit.parts(cx);
         let judged: Vec<_> =
-            parts.iter().map(|part| (judge(cx, part, out, first_finding), is_restated(cx, part))).collect();
+            parts.iter().map(|part| (judge(cx, part, out, first_finding), part.is_restated(cx))).collect();
         sum_up(&mut out.verdicts, own, &judged);
     } else if is_stalled {
         edit.parts(cx).iter().for_each(|part| _ = judge(cx, part, out, first_finding));
@@ -67,11 +67,6 @@ fn diagnose(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
         remark.get_or_insert(diagnosis);
     }
     remark
-}
-
-/// Whether a key only repeats its earlier value, as the siblings of a changed `config` key must.
-fn is_restated(cx: &Context, edit: &Edit) -> bool {
-    edit.previous(cx).and_then(|top| edit.within(&top)).is_some_and(|before| edit.equals(cx, &before))
 }
 
 /// A whole has no effect when none of the changes in it has. `parts` are positions, each with whether it is restated.

@@ -80,7 +80,7 @@ impl Inspection<'_> {
         Context {
             loader: self.session.loader(),
             composition: &self.composition,
-            boot: &self.boot,
+            boot: &self.boot, settings: None,
             reveal: self.session.reveal,
         }
     }

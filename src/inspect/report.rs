@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Alternative, Inspection, PresetReport, RowReport};
 use crate::boot;
 use crate::compose::{Layer, LayerKind, Place, Status};
-use crate::explain::{Diagnosis, Effect, Finding, Part, Severity, Verdict};
+use crate::explain::{Diagnosis, Effect, Finding, Part, Passage, Severity, Verdict};
 use crate::release::Basis;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,6 +77,7 @@ pub struct EditReport {
     pub verdict: Effect,
     pub rule: Option<String>,
     pub part: Part,
+    pub trail: Vec<Passage>,
     pub label: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
@@ -197,7 +198,7 @@ impl Inspection<'_> {
             end_line: verdict.place.end_line(),
             verdict: verdict.effect,
             rule: diagnosis.map(|diagnosis| diagnosis.rule.name.to_owned()),
-            part: verdict.part,
+            part: verdict.part, trail: verdict.trail(&self.context()),
             label: diagnosis.map_or(plain, |diagnosis| &diagnosis.label).to_owned(),
             row: verdict.row.map(|row| self.composition.rows.address(row)),
             key: (!verdict.keys.is_empty()).then(|| verdict.keys.join(".")),

@@ -10,7 +10,7 @@ mod rules;
 pub use catalog::{Catalog, ShippedBundle, ShippedFile};
 pub use install::{Install, InstallError};
 pub use pinned::{default_version, nearest_pinned, pinned_versions};
-pub use range::satisfies;
+pub use range::{have_common_version, satisfies};
 pub use rules::{Anchoring, Basis, NEWEST_KNOWN, Required, RuleSet, VersionCheck};
 pub use semver::Version;
 

@@ -19,6 +19,19 @@ pub fn satisfies(version: &Version, range: &str) -> bool {
     !range.trim().is_empty() && alternatives.is_some_and(|any| any.iter().any(admits))
 }
 
+/// Whether some version lies in all of `ranges`.
+pub fn have_common_version(ranges: &[String]) -> bool {
+    // If any does, so does the lowest version of one of their intervals.
+    let first = |(lower, _): Interval| match lower {
+        Bound::Included(version) => version,
+        Bound::Excluded(Version { major, minor, patch, pre, .. }) if pre.is_empty() => lowest(&[major, minor, patch + 1]),
+        Bound::Excluded(last) => Version { pre: Prerelease::new(&format!("{}.0", last.pre)).unwrap_or_default(), ..last },
+        Bound::Unbounded => lowest(&[]),
+    };
+    let all = ranges.iter().flat_map(|range| range.split("||")).filter_map(intervals).flatten();
+    all.map(first).any(|version| ranges.iter().all(|range| satisfies(&version, range)))
+}
+
 fn intervals(alternative: &str) -> Option<Vec<Interval>> {
     let words: Vec<_> = alternative.split_whitespace().collect();
     let all = match words[..] {

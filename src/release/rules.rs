@@ -18,6 +18,8 @@ pub struct RuleSet {
     pub overlays_preset_roots: bool,
     /// Presets are rows of the tree. Otherwise they are folders.
     pub presets_are_rows: bool,
+    /// `settings.yaml` is imported into a patch file once. Otherwise it is laid over the rows' configs.
+    pub imports_settings: bool,
     /// Two rows with one id in one list stop DSH. Otherwise the later one runs.
     pub rejects_duplicate_ids: bool,
     pub required: Required,
@@ -123,7 +125,7 @@ impl RuleSet {
             },
             reads_patch_reload: since("0.1.2-0") && !since("0.1.6-0"),
             overlays_preset_roots: !since("0.1.2-0"),
-            presets_are_rows: declarative,
+            presets_are_rows: declarative, imports_settings: declarative,
             rejects_duplicate_ids: !best_effort,
             required: match (best_effort, since("0.2.1-0"), after(NEWEST_KNOWN)) {
                 (false, ..) => Required::All,

@@ -101,6 +101,11 @@ impl Value {
         Self::List(Rc::new(items.into_iter().map(Node::from).collect()))
     }
 
+    /// A `!!js` expression.
+    pub fn computed(source: &str) -> Self {
+        Self::map([(EXPRESSION_KEY, source.into())])
+    }
+
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }

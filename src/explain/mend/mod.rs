@@ -5,6 +5,7 @@ mod rows;
 mod simple;
 mod text;
 
+pub use rows::leaves;
 pub use simple::{removing, renaming, replacing, switching, unlisting};
 pub use text::{quoted, split_comment, split_indent, with_plain_colon};
 

@@ -23,15 +23,10 @@ impl Mender<'_> {
 
     /// Makes the changes of `written`, which is a row's `keys` or a whole entry, on `row`. Its other keys stay.
     pub fn merge_into(&mut self, row: RowId, keys: &[&str], written: &Written) -> Option<()> {
-        let is_open =
-            keys.first().is_none_or(|top| *top == "config") && written.value.as_plain_map().is_some();
-        if !is_open {
-            let new = self.copy(written);
-            return self.assign(row, keys, new);
-        }
-        let mut parts =
-            written.children().filter(|(key, _)| !keys.is_empty() || !matches!(&***key, "id" | "name"));
-        parts.try_for_each(|(key, part)| self.merge_into(row, &[keys, &[key]].concat(), &part))
+        leaves(keys, written).into_iter().try_for_each(|(keys, leaf)| {
+            let new = self.copy(&leaf);
+            self.assign(row, &keys, new)
+        })
     }
 
     /// Where a change at `path` of a row decides its value.
@@ -53,7 +48,10 @@ impl Mender<'_> {
             None => object,
         };
         let is_reachable = cx.rows()[row].id.as_ref().and_then(|id| tree.indexed(id)?.id()) == object.id();
-        let (draft, outer) = if self.spot(holder).is_some() {
+        let is_included = cx.rows()[row].owner.is_some_and(|owner| cx.rows()[owner].nesting == Nesting::Include);
+        let (draft, outer) = if is_included {
+            self.at(&cx.place(holder))?
+        } else if self.spot(holder).is_some() {
             self.spot(holder)?
         } else if is_reachable {
             let old = winner.filter(|_| path.len() > 1).map(|write| tree.value(write, END));
@@ -103,4 +101,13 @@ impl Mender<'_> {
         let position = self.added.iter().find(|(added, _)| *added == id)?.1;
         Some((self.profile_patch()?, vec![Hop::Item(position)]))
     }
+}
+
+/// The single values that `written`, a row's `keys` or a whole entry, sets. Only `config` is looked into.
+pub fn leaves(keys: &[&str], written: &Written) -> Vec<(Vec<String>, Written)> {
+    if keys.first().is_some_and(|top| *top != "config") || written.value.as_plain_map().is_none() {
+        return vec![(keys.iter().map(|key| key.to_string()).collect(), written.clone())];
+    }
+    let parts = written.children().filter(|(key, _)| !keys.is_empty() || !matches!(&***key, "id" | "name"));
+    parts.flat_map(|(key, part)| leaves(&[keys, &[key]].concat(), &part)).collect()
 }

@@ -1,9 +1,9 @@
 //! Edits of files that do not parse, and of what only the text shows.
 
 use super::Mender;
-use crate::compose::{Place, Written};
+use crate::compose::Place;
 use crate::files::Lines;
-use crate::yaml::{Draft, EXPRESSION_KEY, Value};
+use crate::yaml::Draft;
 
 impl Mender<'_> {
     pub fn rewrite(&mut self, path: &str, edit: impl FnOnce(&str) -> Option<String>) -> Option<()> {
@@ -53,11 +53,6 @@ impl Mender<'_> {
         };
         *draft = Draft::new(&plain, false);
         Some(())
-    }
-
-    /// Makes a value a `!!js` expression.
-    pub fn compute(&mut self, written: &Written, source: &str) -> Option<()> {
-        self.replace(written, Value::map([(EXPRESSION_KEY, source.into())]))
     }
 }
 

@@ -1,5 +1,8 @@
 use std::rc::Rc;
 
+use crate::js::Variable;
+use crate::yaml::Value;
+use crate::explain::mend::replacing;
 use super::Grade;
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
 use crate::compose::Written;
@@ -16,7 +19,7 @@ pub static RULE: Rule = Rule {
         "- id: agent-default-model\n  config:\n    model: deepseek-v4-pro\n",
         "- id: agent-default-model\n  config:\n    model: deepseek-v4-pro\n    provider: deepseek-official\n",
     ),
-    judge: Some(judge),
+    judge: Some(|cx, edit| judge(cx, edit).or_else(|| disconnects(cx, edit))),
     find: None,
 };
 
@@ -41,6 +44,30 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     Some(diagnosis.fix(Grade::Guess, title, move |mender| {
         lost.iter().try_for_each(|(keys, old)| mender.assign(row, &[&["config".into()], &keys[..]].concat(), old.value.clone()))
     }))
+}
+
+/// A literal in the place of the `!!js` that read a flag or a variable.
+fn disconnects(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
+    let is_literal = edit.is_leaf() && edit.keys.len() > 1 && edit.written.value.expression().is_none() && edit.layer.kind.is_own();
+    let old = edit.within(&edit.previous(cx).filter(|_| is_literal)?)?;
+    let source = old.value.expression()?;
+    let word_after = |marker| Some(source.split_once(marker)?.1.split(|c: char| !c.is_alphanumeric() && c != '_').next()?);
+    let (input, is_given) = match (word_after("process.env."), word_after("Startup.")) {
+        (Some(name), _) => (name.to_owned(), matches!(cx.boot.environment.get(name), Variable::Set(_))),
+        (None, field) => {
+            let dashed = |c: char| if c.is_uppercase() { format!("-{}", c.to_lowercase()) } else { c.into() };
+            let flag = format!("--{}", field?.chars().map(dashed).collect::<String>());
+            let is_given = cx.loader.launch.args.iter().any(|word| word.split('=').next() == Some(&flag));
+            (flag, is_given)
+        }
+    };
+    let message = format!("`{}` was read from `{input}`, which this value now overrides", edit.path());
+    let diagnosis = RULE.says("input-ignored", format!("in effect, ignores {input}"), message).effect(Effect::Effective);
+    let fallback = format!("{} ?? {}", source.split(" ?? ").next()?, edit.written.value.to_json());
+    let diagnosis = diagnosis.link("the expression", cx.place(&old)).help(format!("leave out `{input}`, or make this value its fallback"));
+    let is_plain_read = !source.split(" ?? ").next()?.contains([' ', '(']);
+    let (title, fallback) = (format!("use this value only when `{input}` is not given"), replacing(&edit.written, Value::computed(&fallback)));
+    Some(diagnosis.quiet_if(!is_given).fix(Grade::Choice, title, move |mender| is_plain_read.then(|| fallback(mender))?))
 }
 
 /// The keys of `old`, at any depth, that none of `new` has.

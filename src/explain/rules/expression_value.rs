@@ -1,3 +1,6 @@
+use crate::yaml::Value;
+mod literal;
+
 use super::Grade;
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 
@@ -5,7 +8,8 @@ pub static RULE: Rule = Rule {
     name: "expression-value",
     stage: Stage::Parse,
     doc: "A `!!js` expression does not give the value that it seems to. Unquoted, `a ? b : c` is no expression at all: \
-          YAML reads it as a mapping, which under `disabled` always switches the row off. A variable is always text, so \
+          YAML reads it as a mapping, which under `disabled` always switches the row off. Without the tag an expression is text, \
+          and so are `${NAME}` and `~`. DSH evaluates `!!js` only in `disabled` and `config`. A variable is always text, so \
           `false` in one disables too; one that is not set is `undefined`; and an exported one beats a `.env` file.",
     example: Example::new(
         "sdk-minimal",
@@ -24,6 +28,6 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     let (written, place) = (edit.written.clone(), cx.place(&edit.written));
 Some(RULE.says("unquoted-colon", "not an expression", message).help("put the whole expression after `!!js` in quotes").fix(Grade::Safe, "put the whole expression in quotes", move |mender| {
     let (_, source) = place.document.text[place.span.start..place.span.end].split_once("!!js")?;
-    mender.compute(&written, source.trim())
+    mender.replace(&written, Value::computed(source.trim()))
 }))
 }

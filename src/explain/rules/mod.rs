@@ -27,6 +27,7 @@ rules! {
     bundle_missing,
     not_a_bundle,
     incompatible_version,
+    version_conflict,
     not_loaded,
     wrong_file,
     bundle_not_listed,
@@ -51,6 +52,9 @@ rules! {
     preset_owned,
     group_disabled,
     row_disabled,
+    // Nothing hides it.
+    setting_wins,
+    settings_import,
     duplicate_package,
     module_not_found,
     expression_error,

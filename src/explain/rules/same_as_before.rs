@@ -1,3 +1,4 @@
+use crate::yaml::{Value, route};
 use super::Grade;
 use crate::explain::mend::{removing};
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
@@ -8,7 +9,7 @@ pub static RULE: Rule = Rule {
     name: "same-as-before",
     stage: Stage::Merge,
     doc: "The row already had this value. The entry does no harm, but it pins the value: a later release of the \
-          bundle can no longer change it.",
+          bundle can no longer change it. The same goes for a plugin's default, which is also what `null` gives.",
     example: Example::new(
         "sdk-minimal",
         "- id: llm-retry\n  disabled: false\n",
@@ -22,6 +23,9 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     let says = |reason, message: String| RULE.says(reason, "same as before", message).severity(Severity::Note).quiet_if(!edit.layer.kind.is_own()).fix(Grade::Choice, "delete it", removing(&edit.written));
     if edit.part == Part::Entry && edit.parts(cx).is_empty() && !matches!(edit.patch.outcome, Outcome::Skipped(_)) {
         return Some(says("nothing-set", "this entry sets nothing".into()));
+    }
+    if let Some((reason, message)) = as_default(cx, edit) {
+        return Some(Diagnosis { label: "same as the default".into(), ..says(reason, message).stage(Stage::Schema) });
     }
     let row = edit.row.as_ref().filter(|_| edit.keys.len() == 1 && !edit.is_new)?;
     // What a later entry changes is that entry's story.
@@ -46,4 +50,17 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     let is_borrowed = cx.loader.release.is_borrowed() && cx.kind_of(earlier) == LayerKind::Shipped;
     // The value wins either way. Only whether it changes anything is open.
     (!is_in_doubt && !is_borrowed).then_some(diagnosis)
+}
+
+/// A setting that the plugin would have had without this key.
+fn as_default(cx: &Context, edit: &Edit) -> Option<(&'static str, String)> {
+    let keys = edit.keys.get(1..).filter(|keys| !keys.is_empty() && &*edit.keys[0] == "config" && edit.is_leaf())?;
+    let default = cx.shape(edit.row_id(cx)?, &route(keys)).first()?.default.to_value()?;
+    let (path, shown) = (edit.path(), cx.show(&edit.keys, &default));
+    let before = edit.previous(cx).and_then(|top| edit.within(&top));
+    match &edit.written.value {
+        _ if cx.loader.release.is_borrowed() || edit.is_restated(cx) => None,
+        Value::Null if default.is_truthy() && default.identity().is_none() => Some(("null", format!("`null` does not unset `{path}`: the plugin gets its default, {shown}"))),
+        value => (*value == default && before.is_none() && !edit.is_new).then(|| ("default", format!("`{path}` is {shown} by default"))),
+    }
 }

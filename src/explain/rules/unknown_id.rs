@@ -135,7 +135,14 @@ fn unreachable_row(cx: &Context, edit: &Edit, id: &str) -> Option<Diagnosis> {
     };
     let is_unflagged = |group: &Written| !cx.last(group, "group").is_some_and(|flag| flag.value.is_truthy());
     let groups = || rows.of(&row.object).into_iter().flat_map(|row| rows.ancestors(row)).map(|group| &rows[group]);
-    let diagnosis = if let Some(group) = groups().find(|group| group.nesting == Nesting::Group && is_unflagged(&group.object)) {
+    let diagnosis = if let Some(include) = row.owner {
+        let message = format!("`{id}` is in the file that `{}` includes, where no patch reaches", rows[include].label());
+        let diagnosis = says("in-include", message).help(format!("make the change at {place}"));
+        diagnosis.fix(Grade::Guess, format!("make the change at {place}"), move |mender| {
+            mender.merge_into(target, &[], &entry)?;
+            mender.remove(&entry)
+        })
+    } else if let Some(group) = groups().find(|group| group.nesting == Nesting::Group && is_unflagged(&group.object)) {
         let holder = group.object.clone();
         let diagnosis = says("unflagged-group", format!("`{id}` is inside `{}`, which lacks `group: true`", group.label()))
             .help("add `group: true` to that row where it is inserted")
@@ -160,7 +167,7 @@ fn unreachable_row(cx: &Context, edit: &Edit, id: &str) -> Option<Diagnosis> {
 
 fn no_such_row(cx: &Context, edit: &Edit, id: &str) -> Diagnosis {
     let says = |reason| RULE.says(reason, "unknown id", format!("no row has the id `{id}`"));
-    let host = || cx.rows().iter().map(|(_, row)| row).filter(|row| row.preset.is_none());
+    let host = || cx.rows().iter().map(|(_, row)| row).filter(|row| row.owner.is_none());
     let written = edit.written.child("id").unwrap_or_else(|| edit.written.clone());
     let suggest = |reason, near: &str| Diagnosis {
         label: format!("unknown id: did you mean {near}?"),

@@ -1,3 +1,5 @@
+mod in_config;
+
 use super::string_not_boolean::meant_flag;
 use super::Grade;
 use crate::yaml::Value;
@@ -11,13 +13,14 @@ pub static RULE: Rule = Rule {
     name: "unknown-key",
     stage: Stage::Schema,
     doc: "DSH takes any key without a word, and reads only `id`, `name`, `config`, `disabled`, `group`, `inject`, \
-          `isolate` and `intercept` of a row. Beside `insert` it reads only `id`.",
+          `isolate` and `intercept` of a row. Beside `insert` it reads only `id`. In `config`, a key that the plugin's schema does not \
+          declare passes too: it may be misspelt, renamed by a release, or at the wrong depth.",
     example: Example::new(
         "sdk-minimal",
         "- id: llm-retry\n  disable: true\n",
         "- id: llm-retry\n  disabled: true\n",
     ),
-    judge: Some(judge),
+    judge: Some(|cx, edit| judge(cx, edit).or_else(|| in_config::judge(cx, edit))),
     find: None,
 };
 
@@ -26,7 +29,7 @@ const ROW_KEYS: [&str; 8] = ["id", "name", "config", "disabled", "group", "injec
 fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     if edit.part == Part::Row && edit.written.value.as_map().is_none() {
         let message = format!("{} is not a row", cx.show(&edit.keys, &edit.written.value));
-        let diagnosis = RULE.says("not-a-row", "not a row", message).help("write it as a mapping with `id` and `name`");
+        let diagnosis = RULE.says("not-a-row", "not a row", message).stage(Stage::Parse).help("write it as a mapping with `id` and `name`");
         let Some(name) = edit.written.value.as_text() else { return Some(diagnosis) };
         let row = Value::map([("id", cx.free_id(name).as_str().into()), ("name", name.into())]);
         return Some(diagnosis.fix(Grade::Guess, "make it a row with this `name`", replacing(&edit.written, row)));
@@ -45,7 +48,7 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     if ROW_KEYS.contains(&&**key) {
         return None;
     }
-    let says = |reason| RULE.says(reason, "unknown key", format!("DSH does not read `{key}` on a row"));
+    let says = |reason| RULE.says(reason, "unknown key", format!("DSH does not read `{key}` on a row")).stage(Stage::Parse);
     let (written, row, name) = (edit.written.clone(), edit.row_id(cx), key.clone());
     let as_switch = |diagnosis: Diagnosis, is_inverted: bool| {
         let written = written.clone();

@@ -59,6 +59,11 @@ fn find(cx: &Context) -> Vec<Finding> {
 
 /// The verdict of a file that the user asks about, and that this launch does not read.
 pub fn not_a_layer(cx: &Context, document: &Rc<Document>) -> Verdict {
+    if path::name(&document.path) == "settings.yaml.imported" {
+        let message = "DSH imported this file once, into the first profile that started, and never reads it again";
+        let diagnosis = RULE.says("imported", "file never read", message).help("change the setting on DSH's settings page, or in `cordis.patch.yml`");
+        return Verdict::of_file(whole(document), Some(Rc::new(diagnosis)));
+    }
     let message = format!("`{}` is not a layer of the `{}` profile", document.name, cx.loader.launch.profile);
     let diagnosis = never_read(cx, "not-a-layer", message).help("pass it with `--patch`, or choose the profile that it belongs to");
     Verdict::of_file(whole(document), Some(Rc::new(diagnosis)))
