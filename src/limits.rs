@@ -101,3 +101,6 @@ pub const JS_MODULE_STEPS: usize = 2_000_000;
 
 /// Facts of one kind that are kept for one plugin.
 pub const JS_FACTS: usize = 1_000;
+
+/// Files and folders of one plugin that a fix copies. More than that is a project, to be moved by hand.
+pub const COPIED_FILES: usize = 64;

@@ -27,6 +27,9 @@ impl<'a> Excerpts<'a> {
         if self.reveal {
             return text[range].to_owned();
         }
+        if self.document.name.ends_with(".env") {
+            return assignment(&text[range]);
+        }
         let Some(spans) = &self.secrets else { return outline(&text[range]) };
         let (mut out, mut done) = (String::new(), range.start);
         for span in spans.iter().filter(|span| span.start < range.end && range.start < span.end) {
@@ -46,4 +49,14 @@ fn outline(line: &str) -> String {
         return secrets::mask_text(line).into_owned();
     }
     format!("{}{MASK}", secrets::mask_text(&line[..line.len() - value.len()]))
+}
+
+/// Every value of a `.env` file is secret, and one may span lines.
+fn assignment(line: &str) -> String {
+    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || "_# \u{feff}".contains(c));
+    match line.split_once('=') {
+        Some((name, _)) if is_name(name.trim_start_matches("export ")) => format!("{name}={MASK}"),
+        _ if line.trim().is_empty() => String::new(),
+        _ => MASK.into(),
+    }
 }

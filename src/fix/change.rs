@@ -29,7 +29,11 @@ impl FileChange {
         };
         let (before, after, file) = (bytes(old), bytes(new)?, new.launch.name_of(path));
         let document = |bytes: &[u8]| Document::new(&file, path, String::from_utf8_lossy(bytes).into_owned());
-        let diff = diff(&document(before.as_deref().unwrap_or_default()), &document(&after), new.reveal);
+        let is_copy = before.is_none() && ![".yml", ".json"].iter().any(|end| path.ends_with(end));
+        let diff = match is_copy {
+            true => vec![('…', format!("a copy, {} bytes", after.len()))],
+            false => diff(&document(before.as_deref().unwrap_or_default()), &document(&after), new.reveal),
+        };
         (before.as_ref() != Some(&after)).then(|| Self { file, path: path.into(), before, after, diff })
     }
 }

@@ -88,7 +88,7 @@ impl<'a> Survey<'a> {
         for issue in &issues {
             lines.entry(issue.kind.clone()).or_default().push(issue.line.clone());
         }
-        Self { outcome: inspection.report().outcome, inspection, issues, lines }
+        Self { outcome: (&inspection.boot.outcome).into(), inspection, issues, lines }
     }
 
     pub fn session(&self) -> &'a Session {
@@ -150,7 +150,19 @@ impl<'a> Survey<'a> {
                 && !is_own(issue)
                 && (holds(&issue.place) || verdict.is_some_and(|verdict| covers(issue, verdict)))
         };
-        self.issues.iter().find(is_own).into_iter().chain(self.findings().iter().filter(is_near)).collect()
+        let (own, mut near): (_, Vec<_>) = (self.issues.iter().find(is_own), self.findings().iter().filter(is_near).collect());
+        // A verdict that is no problem itself only echoes the finding of its rule, if there is one.
+        match own {
+            Some(own) if own.is_problem() => near.insert(0, own),
+            Some(own) if near.iter().all(|issue| issue.kind.rule != own.kind.rule) => near.push(own),
+            _ => {}
+        }
+        near
+    }
+
+    /// Whether DSH stops at a file. That shows one fault at a time, so the next can take the first one's place.
+    fn is_refused(&self) -> bool {
+        self.inspection.composition.refusals().next().is_some()
     }
 
     fn lines_like(&self, issue: &Issue) -> &[String] {
@@ -164,9 +176,8 @@ impl<'a> Survey<'a> {
     /// Whether `issue`, one of these, is a problem that `before` did not have.
     pub fn is_new(&self, before: &Survey, issue: &Issue) -> bool {
         let has_grown = self.lines_like(issue).len() > before.lines_like(issue).len();
-        // A file shows one syntax error at a time, so the next of the same kind takes the first one's place.
-        let is_next = before.inspection.composition.refusals().next().is_some();
-        issue.is_problem() && (has_grown || is_next) && self.count(issue) > before.count(issue)
+        
+        issue.is_problem() && (has_grown || before.is_refused()) && self.count(issue) > before.count(issue)
     }
 
     /// Whether `issue`, one of `before`, is gone and has not just been reworded.
@@ -174,7 +185,8 @@ impl<'a> Survey<'a> {
         let is_reworded = |left: &Issue| {
             left.kind == issue.kind && before.count(left) == 0 && before.line_of(&left.place).is_none()
         };
-        self.count(issue) < before.count(issue) && !self.issues.iter().any(is_reworded)
+        let has_shrunk = self.lines_like(issue).len() < before.lines_like(issue).len() || before.is_refused();
+        has_shrunk && self.count(issue) < before.count(issue) && !self.issues.iter().any(is_reworded)
     }
 
     /// The line here that a place in the changed files comes from. `None` if the change wrote it.
@@ -199,7 +211,7 @@ impl<'a> Survey<'a> {
         if self.outcome == Outcome::Failed && before.outcome != Outcome::Failed {
             return Some(format!("DSH would no longer start{cause}"));
         }
-        let was_refused = before.inspection.composition.refusals().next().is_some();
+        let was_refused = before.is_refused();
         if let Some(row) = self.stopped_row(before).filter(|_| !was_refused) {
             return Some(format!("`{row}` would stop running{cause}"));
         }

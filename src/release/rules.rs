@@ -168,6 +168,11 @@ impl RuleSet {
         Self { presets_are_rows: shipper.presets_are_rows, launcher_services: fuller, ..self }
     }
 
+    /// Whether a row with this id is one that DSH is of no use without, in any release.
+    pub fn is_essential(id: &str) -> bool {
+        REQUIRED_IDS.contains(&id)
+    }
+
     /// Whether DSH stops if a row with this id is enabled and does not start.
     pub fn requires(&self, id: Option<&str>) -> bool {
         match self.required {

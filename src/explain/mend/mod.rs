@@ -6,7 +6,7 @@ mod simple;
 mod text;
 
 pub use rows::leaves;
-pub use simple::{removing, renaming, replacing, switching, unlisting};
+pub use simple::{commenting_out, removing, renaming, replacing, switching, unlisting};
 pub use text::{quoted, split_comment, split_indent, with_plain_colon};
 
 use std::rc::Rc;
@@ -87,6 +87,12 @@ impl<'a> Mender<'a> {
             self.drafts.insert(path.to_owned(), Draft::new(&bytes, path.ends_with(".json")));
         }
         self.drafts.get_mut(path)
+    }
+
+    /// Adds a file where there is none.
+    pub fn create(&mut self, path: &str, bytes: &[u8]) -> Option<()> {
+        *self.draft(path).filter(|draft| draft.text().is_empty())? = Draft::new(bytes, false);
+        Some(())
     }
 
     pub fn profile_patch(&mut self) -> Option<&mut Draft> {

@@ -1,7 +1,7 @@
 //! The one-step fixes that many rules share, ready to pass to `Diagnosis::fix`.
 
 use super::Mender;
-use crate::compose::{RowId, Written};
+use crate::compose::{Place, RowId, Written};
 use crate::yaml::Value;
 
 pub fn removing(written: &Written) -> impl Fn(&mut Mender) -> Option<()> + use<> {
@@ -26,4 +26,10 @@ pub fn switching(row: RowId, is_on: bool) -> impl Fn(&mut Mender) -> Option<()> 
 pub fn unlisting(bundle: &str) -> impl Fn(&mut Mender) -> Option<()> + use<> {
     let bundle = bundle.to_owned();
     move |mender| mender.unlist(&bundle)
+}
+
+/// Puts `#` before each line of a place.
+pub fn commenting_out(place: &Place) -> impl Fn(&mut Mender) -> Option<()> + use<> {
+    let (place, lines) = (place.clone(), place.line()..=place.end_line());
+    move |mender| mender.edit_lines(&place, |at, text| lines.contains(&at).then(|| format!("# {text}")))
 }

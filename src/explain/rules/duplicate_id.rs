@@ -60,7 +60,7 @@ fn with_ways_out(cx: &Context, diagnosis: Diagnosis, own: RowId, earlier: RowId)
     let diagnosis = diagnosis.fix(Grade::Choice, format!("keep both rows, this one as `{new_id}`"), renamed);
     // Inserting a bundle's own row once more is how people try to configure it.
     let grade = if cx.kind_of(first).is_own() { Grade::Choice } else { Grade::Guess };
-    let is_same_module = rows[own].name == rows[earlier].name;
+    let is_same_module = rows[own].name.is_none() || rows[own].name == rows[earlier].name;
     let diagnosis = diagnosis.fix(grade, format!("patch the existing `{id}` instead of inserting it again"), move |mender| {
         is_same_module.then(|| mender.merge_into(earlier, &[], &object))??;
         mender.remove(&object)

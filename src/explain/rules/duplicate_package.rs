@@ -65,7 +65,7 @@ fn finding(cx: &Context, name: &str, row: RowId, is_module: bool) -> Finding {
     let place = match bringer {
         Some((bundle, dependency, listed)) => {
             let help = format!("update or remove `{bundle}`, which should list `{name}` under `peerDependencies`");
-            diagnosis = diagnosis.link("it is a dependency here", dependency).help(help);
+            diagnosis = diagnosis.link("it is a dependency here", dependency).help(help).command(cx.plugin_command("remove", bundle));
             listed
         }
         None if is_module => {

@@ -1,6 +1,6 @@
-use crate::yaml::Value;
 mod literal;
 
+use crate::yaml::Value;
 use super::Grade;
 use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 
@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
         "- id: llm-retry\n  disabled: !!js process.env.CI ? true : false\n",
         "- id: llm-retry\n  disabled: !!js 'process.env.CI ? true : false'\n",
     ),
-    judge: Some(|cx, edit| judge(cx, edit).or_else(|| super::expression_outcome::judge(cx, edit))),
+    judge: Some(|cx, edit| judge(cx, edit).or_else(|| literal::judge(cx, edit)).or_else(|| super::expression_outcome::judge(cx, edit))),
     find: Some(super::expression_outcome::find),
 };
 

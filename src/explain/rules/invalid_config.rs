@@ -1,3 +1,6 @@
+mod fixes;
+
+use super::Grade;
 use super::stalls::{self, Account, deepest, keys_of};
 use super::{Context, Example, Finding, Rule, Stage};
 use crate::boot::{Breakage, Cause, Failure, MountState};
@@ -67,9 +70,17 @@ fn refused(cx: &Context, row: RowId, invalid: &Invalid) -> Account {
         _ => match history.iter().rev().skip(1).map(|config| deepest(config, &invalid.path)).find(|(_, is_whole)| *is_whole) {
             Some((old, _)) => says("lost-key", "is required, and was lost when `config` was replaced".into())
                 .link("the lost value", cx.place(&old))
-                .help("repeat it in the new `config`"),
+                .help("repeat it in the new `config`")
+                .fix(Grade::Safe, format!("repeat `{key}`"), {
+                    let path = [vec!["config".into()], fixes::route_of(&invalid.path)].concat();
+                    move |mender| mender.open(row, &path).and_then(|(draft, route)| draft.set(&route, old.value.clone()))
+                }),
             None => says("missing-key", format!("is absent: {}", invalid.problem)).help(format!("add `{key}`")),
         },
+    };
+    let diagnosis = match &found {
+        Some((written, true)) => fixes::with_fixes(cx, diagnosis, row, &invalid.path, written),
+        _ => diagnosis,
     };
     let suspects = found.map(|(written, _)| written).into_iter().chain(keys_of(cx, row, &["disabled"])).collect();
     Account { diagnosis, row, suspects }

@@ -1,3 +1,6 @@
+use super::Grade;
+use crate::yaml::Value;
+use crate::explain::mend::{removing};
 use super::missing_service::needers;
 use super::stalls::{self, Account, service_names};
 use super::{Context, Example, Rule, Stage};
@@ -42,6 +45,19 @@ fn describe(cx: &Context, cause: &Cause) -> Option<Account> {
     let mut diagnosis = RULE.says(reason, "the service is isolated", fact).help(help);
     if let Some(isolation) = inner.as_ref().or(outer.as_ref()) {
         diagnosis = diagnosis.link("isolated here", cx.place(isolation));
+    }
+    if let Some(inner) = &inner {
+        let grade = if reason == "false" { Grade::Guess } else { Grade::Choice };
+        diagnosis = diagnosis.fix(grade, format!("delete `{}` under `isolate`", service.name), removing(inner));
+    } else if let Some(outer) = outer.clone().filter(|_| reason == "provider") {
+        let is_direct = |row: &RowId| cx.boot.rows[*row].needs.iter().any(|need| need.service == cause.services[0]);
+        let (name, waiters): (_, Vec<_>) = (service.name.clone(), cause.victims.iter().copied().filter(is_direct).collect());
+        let isolates = |row: &RowId| cx.last(&rows[*row].object, "isolate").is_some_and(|all| all.child(&name).is_some());
+        let holder = [provider].into_iter().chain(rows.ancestors(provider)).find(isolates)?;
+        let label = Value::from(outer.value.as_text().unwrap_or(rows[holder].label()));
+        diagnosis = diagnosis.fix(Grade::Guess, format!("share the isolated `{name}` with `{}`", rows[waiter].label()), move |mender| {
+            [holder].iter().chain(&waiters).try_for_each(|&row| mender.assign(row, &["isolate", &name], label.clone()))
+        });
     }
     Some(Account { diagnosis, row: waiter, suspects: inner.into_iter().chain(needers(cx, cause)).chain(outer).collect() })
 }

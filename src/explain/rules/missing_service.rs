@@ -1,3 +1,8 @@
+mod fixes;
+
+use super::Grade;
+use crate::yaml::Value;
+use crate::explain::mend::{removing};
 use super::stalls::{self, Account, keys_of, service_names};
 use super::{Context, Diagnosis, Example, Finding, Rule, Stage};
 use crate::boot::{Absence, Cause, Off, Root, State};
@@ -20,6 +25,11 @@ fn find(cx: &Context) -> Vec<Finding> {
     let malformed = (0..cx.rows().count()).filter(is_malformed).map(|row| {
         let message = format!("`inject` of `{}` is neither a list nor a mapping, which switches the row off", cx.rows()[row].label());
         let diagnosis = RULE.says("malformed-inject", "not a list", message).help("write it as a list: `inject: [name]`");
+        let diagnosis = diagnosis.fix(Grade::Safe, "write it as a list", move |mender| {
+            let inject = mender.cx.last(&mender.cx.rows()[row].object, "inject")?;
+            let names = inject.value.as_text()?.split([',', ' ']).filter(|name| !name.is_empty());
+            mender.replace(&inject, Value::list(names.map(Value::from)))
+        });
         Account { diagnosis, row, suspects: keys_of(cx, row, &["inject"]) }.finding(cx)
     });
     malformed.chain(stalls::findings(cx, describe)).collect()
@@ -40,7 +50,7 @@ fn describe(cx: &Context, cause: &Cause) -> Option<Account> {
                     let place = cx.place(switch);
                     let message = format!("`{}` is disabled at {place} and nothing else provides {services}", label(row));
                     let help = format!("enable `{}` again, add another provider, or disable the rows that need it", label(row));
-                    RULE.says("provider-disabled", "its provider is disabled", message).link("disabled", place).help(help)
+                    fixes::for_disabled(cx, RULE.says("provider-disabled", "its provider is disabled", message).link("disabled", place).help(help), row, switch)
                 }
             };
             (diagnosis, row, switch.into_iter().collect())
@@ -53,7 +63,7 @@ fn describe(cx: &Context, cause: &Cause) -> Option<Account> {
             let message = format!("`{}` would provide {services}, but {why}", label(row));
             (RULE.says("provider-absent", "its provider is gone", message), other, keys_of(cx, other, &[]))
         }
-        Root::Unprovided(row) => (unprovided(cx, cause, row), row, Vec::new()),
+        Root::Unprovided(row) => (fixes::with_stock_bundles(cx, unprovided(cx, cause, row)), row, Vec::new()),
         Root::Cycle(ref cycle) => {
             let names: Vec<_> = cycle.iter().map(|&row| label(row)).collect();
             let message = match cycle.len() {
@@ -62,6 +72,7 @@ fn describe(cx: &Context, cause: &Cause) -> Option<Account> {
             };
             let injects = cycle.iter().filter_map(|&row| cx.last(&rows[row].object, "inject"));
             let diagnosis = RULE.says("cycle", "waits in a circle", message).help("drop one of these needs, or move it into a nested `ctx.inject`");
+            let diagnosis = injects.clone().fold(diagnosis, |diagnosis, inject| diagnosis.fix(Grade::Choice, format!("delete `inject` at {}", cx.place(&inject)), removing(&inject)));
             (diagnosis, cycle[0], injects.chain(cycle.iter().map(|&row| rows[row].object.clone())).collect())
         }
         Root::Failed(_) | Root::Isolated(_) => return None,
@@ -91,11 +102,11 @@ fn unprovided(cx: &Context, cause: &Cause, row: RowId) -> Diagnosis {
     let first = name(&cause.services[0]);
     if cause.services.iter().map(name).any(|name| matches!(name, "required" | "optional")) {
         let help = "`inject` has no `required` and `optional`: list the required names, and reach the others with `ctx.get`";
-        says("required-optional").help(help)
+        fixes::only_required(cx, says("required-optional").help(help), row)
     } else if let Some(near) = closest(first, offered) {
-        says("typo").help(format!("did you mean `{near}`?"))
+        fixes::renamed(cx, says("typo").help(format!("did you mean `{near}`?")), row, first, near)
     } else if let Some(&id) = cx.rows().with_id(first).first().and_then(|&named| cx.boot.rows[named].offers.first()) {
-        says("row-id").help(format!("`inject` takes services, not row ids: that row provides `{}`", name(&id)))
+        fixes::renamed(cx, says("row-id").help(format!("`inject` takes services, not row ids: that row provides `{}`", name(&id))), row, first, name(&id))
     } else {
         says("no-provider").help(format!("add a row that provides it, use a profile that has one, or disable `{}`", cx.rows()[row].label()))
     }

@@ -1,74 +1,108 @@
 //! One file a rule. The list is in the order of DSH's stages, so that root causes come first.
 
+mod bundle_missing;
+mod bundle_not_listed;
+mod config_replaced;
+mod duplicate_id;
+mod duplicate_name;
+mod duplicate_package;
+mod duplicate_service;
+mod expression_error;
+mod expression_outcome;
+mod expression_value;
+mod group_disabled;
+mod incompatible_row;
+mod incompatible_version;
+mod invalid_config;
+mod invalid_manifest;
+mod isolated_service;
+mod launcher_override;
+mod merge_key;
+mod missing_service;
+mod module_not_found;
+mod name_mismatch;
+mod not_a_bundle;
+mod not_a_group;
+mod not_a_list;
+mod not_loaded;
+mod overridden;
+mod preset_leak;
+mod preset_owned;
+mod reserved_variable;
+mod row_disabled;
+mod same_as_before;
+mod setting_wins;
+mod settings_import;
+mod stalls;
+mod string_not_boolean;
+mod unknown_id;
+mod unknown_key;
+mod unknown_profile;
+mod unknown_state;
+mod version_conflict;
+mod wrong_encoding;
+mod wrong_file;
+mod yaml_syntax;
+
 use super::edit::Edit;
 use super::mend::unlisting;
 use super::{Context, Diagnosis, Example, Finding, Grade, Rule, Severity, Stage};
 use crate::compose::{Fault, Layer, Status};
 
-mod expression_outcome;
-mod incompatible_row;
-mod stalls;
 
 pub(super) use stalls::put_slips_first;
 pub use wrong_file::not_a_layer;
 
-macro_rules! rules {
-    ($($rule:ident,)*) => {
-        $(mod $rule;)*
-        pub static RULES: &[&Rule] = &[$(&$rule::RULE),*];
-    };
-}
-
-rules! {
+pub static RULES: &[&Rule] = &[
     // The file is read.
-    reserved_variable,
-    unknown_profile,
-    invalid_manifest,
-    bundle_missing,
-    not_a_bundle,
-    incompatible_version,
-    version_conflict,
-    not_loaded,
-    wrong_file,
-    bundle_not_listed,
-    wrong_encoding,
+    &reserved_variable::RULE,
+    &unknown_profile::RULE,
+    &invalid_manifest::RULE,
+    &bundle_missing::RULE,
+    &not_a_bundle::RULE,
+    &incompatible_version::RULE,
+    &version_conflict::RULE,
+    &not_loaded::RULE,
+    &wrong_file::RULE,
+    &bundle_not_listed::RULE,
+    &wrong_encoding::RULE,
     // It parses.
-    yaml_syntax,
-    not_a_list,
+    &yaml_syntax::RULE,
+    &not_a_list::RULE,
     // The entry matches a row.
-    unknown_id,
-    name_mismatch,
-    not_a_group,
+    &unknown_id::RULE,
+    &name_mismatch::RULE,
+    &not_a_group::RULE,
     // It means what it seems to.
-    merge_key,
-    unknown_key,
-    expression_value,
-    string_not_boolean,
+    &merge_key::RULE,
+    &unknown_key::RULE,
+    &expression_value::RULE,
+    &string_not_boolean::RULE,
     // It wins the merge.
-    duplicate_id,
-    launcher_override,
-    overridden,
+    &duplicate_id::RULE,
+    &launcher_override::RULE,
+    &overridden::RULE,
     // The row runs.
-    preset_owned,
-    group_disabled,
-    row_disabled,
+    &preset_owned::RULE,
+    &group_disabled::RULE,
+    &row_disabled::RULE,
+    &duplicate_package::RULE,
+    &module_not_found::RULE,
+    &expression_error::RULE,
+    &invalid_config::RULE,
+    &duplicate_service::RULE,
+    &duplicate_name::RULE,
+    &isolated_service::RULE,
+    &missing_service::RULE,
+    &preset_leak::RULE,
+    &unknown_state::RULE,
     // Nothing hides it.
-    setting_wins,
-    settings_import,
-    duplicate_package,
-    module_not_found,
-    expression_error,
-    invalid_config,
-    duplicate_service,
-    duplicate_name,
-    isolated_service,
-    missing_service,
-    preset_leak,
-    unknown_state,
+    &setting_wins::RULE,
+    &settings_import::RULE,
     // It changes something, and nothing else.
-    same_as_before,
-    config_replaced,
-}
+    &same_as_before::RULE,
+    &config_replaced::RULE,
+];
 
 /// The findings for those faults of the profile and its layers that `describe` has words for.
 ///

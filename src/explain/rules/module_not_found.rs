@@ -1,9 +1,11 @@
+mod fixes;
+
 use super::stalls::{self, Account, keys_of};
 use super::{Context, Example, Finding, Rule, Severity, Stage};
 use crate::boot::{Cause, Failure, Finder, Off, State};
 use crate::js::package_name;
 use crate::compose::{Document, Place, RowId};
-use crate::explain::closest;
+
 use crate::files::path;
 use crate::js::{self, FailureKind};
 
@@ -63,7 +65,7 @@ fn describe(cx: &Context, cause: &Cause) -> Option<Account> {
     suspects.extend(cx.last(&cx.rows()[row].object, "disabled"));
     let is_installs_fault = cx.boot.rows[row].is_shipped && suspects.iter().all(|it| !cx.kind_of(it).is_own() && cx.kind_of(it) != crate::compose::LayerKind::Bundle);
     let diagnosis = if is_installs_fault { diagnosis.severity(Severity::Note) } else { diagnosis };
-    Some(Account { diagnosis, row, suspects })
+    Some(Account { diagnosis: fixes::with_fixes(cx, diagnosis, row), row, suspects })
 }
 
 fn import(cx: &Context, row: RowId, failure: &js::Failure) -> super::Diagnosis {
@@ -96,13 +98,10 @@ fn import(cx: &Context, row: RowId, failure: &js::Failure) -> super::Diagnosis {
         (None, Some(_)) if is_local_file(cx, row) => {
             super::Diagnosis { reason: "missing-dot", ..diagnosis }.help("start the name with `./`; without it, it is a package")
         }
-        (_, Some(package)) => match closest(package, catalog.packages.keys().map(String::as_str)) {
-            Some(near) => diagnosis.help(format!("did you mean `{near}`?")),
-            None if package.starts_with("@deepseek-ai/") => {
+        (_, Some(package)) if package.starts_with("@deepseek-ai/") => {
                 diagnosis.help(format!("DSH {} does not ship it; use a release that does, or install it", cx.loader.release.version))
             }
-            None => diagnosis.help(format!("install `{package}` in this profile")).command(cx.plugin_command("add", package)),
-        },
+            (_, Some(package)) => diagnosis.help(format!("install `{package}` from DSH's plugin page")).command(cx.plugin_command("add", package)),
         _ => diagnosis,
     }
 }

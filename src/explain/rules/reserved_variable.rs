@@ -1,3 +1,5 @@
+use super::Grade;
+use crate::explain::mend::{commenting_out};
 use super::{Context, Example, Finding, Rule, Severity, Stage};
 
 pub static RULE: Rule = Rule {
@@ -17,7 +19,7 @@ fn find(cx: &Context) -> Vec<Finding> {
         let message = format!("this `.env` file may not set `{name}`; DSH does not start");
         let diagnosis = RULE.says("reserved", "not allowed here", message).severity(Severity::Error);
         let help = format!("remove the line, and set `{name}` in the system's or the shell's environment");
-        Finding { voids: vec![place.clone()], ..diagnosis.help(help).at(place.clone()) }
+        Finding { voids: vec![place.clone()], ..diagnosis.help(help).fix(Grade::Choice, format!("comment out the line, so that DSH starts without `{name}`"), commenting_out(place)).at(place.clone()) }
     };
     reserved.map(finding).collect()
 }

@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use crate::release::RuleSet;
+use super::Grade;
+use super::or_unlist;
 use super::{Context, Diagnosis, Edit, Finding, Severity};
 use crate::boot::{Cause, Failure, Root, ServiceId, State};
 use crate::compose::{LayerKind, Place, RowId, Written};
@@ -29,7 +32,7 @@ impl Account {
         if let Some(listed) =
             layer.listed.clone().filter(|it| layer.kind == LayerKind::Bundle && it.span.end > 0)
         {
-            diagnosis = diagnosis.link("in the bundle", std::mem::replace(&mut place, listed));
+            diagnosis = or_unlist(diagnosis.link("in the bundle", std::mem::replace(&mut place, listed)), &layer.label);
         }
         let is_elsewhere =
             |other: &Place| other.document.path != place.document.path || other.line() != place.line();
@@ -42,7 +45,7 @@ impl Account {
 pub fn findings(cx: &Context, describe: Describe) -> Vec<Finding> {
     let finding = |cause| {
         let account = describe(cx, cause)?;
-        Some(Account { diagnosis: with_cost(cx, cause, account.diagnosis), ..account }.finding(cx))
+        Some(Account { diagnosis: or_disable(cx, cause, with_cost(cx, cause, account.diagnosis)), ..account }.finding(cx))
     };
     cx.boot.causes.iter().filter_map(finding).collect()
 }
@@ -148,6 +151,20 @@ fn with_cost(cx: &Context, cause: &Cause, mut diagnosis: Diagnosis) -> Diagnosis
         diagnosis = diagnosis.link(label, cx.place(&rows[row].object));
     }
     Diagnosis { victims: cause.victims.clone(), ..diagnosis }
+}
+
+/// Adds the way out of any stall: doing without the rows, unless they are what DSH is started for.
+fn or_disable(cx: &Context, cause: &Cause, diagnosis: Diagnosis) -> Diagnosis {
+    let failed = if let Root::Failed(row) = cause.root { Some(row) } else { None };
+    let rows: Vec<_> = failed.into_iter().chain(cause.victims.iter().copied()).collect();
+    let names: Vec<_> = rows.iter().map(|&row| cx.rows()[row].label()).collect();
+    if names.iter().any(|name| RuleSet::is_essential(name)) {
+        return diagnosis;
+    }
+    // Nothing else mends a package that the install lacks.
+    let grade = if diagnosis.reason == "install" { Grade::Guess } else { Grade::Choice };
+    let diagnosis = diagnosis.fix(grade, format!("disable {}", listed(&names)), move |mender| rows.iter().try_for_each(|&row| mender.switch(row, false)));
+    Diagnosis { help: diagnosis.help.clone().or(Some(format!("mend the plugin, or disable {}", listed(&names)))), ..diagnosis }
 }
 
 /// Makes it the error that `required` does not start.
