@@ -34,7 +34,10 @@ const PROBE: &str = "dsh-whatif-probe";
 pub fn complete(session: &Session, cursor: &Cursor) -> Option<Completions> {
     let source = Text::of(session, cursor)?;
     let (text, at) = (&source.text, source.at);
-    let (start, end) = (text[..at].rfind('\n').map_or(0, |before| before + 1), text[at..].find('\n').map_or(text.len(), |length| at + length));
+    let (start, end) = (
+        text[..at].rfind('\n').map_or(0, |before| before + 1),
+        text[at..].find('\n').map_or(text.len(), |length| at + length),
+    );
     let mut body = text[start..at].trim_start();
     while let Some(rest) = body.strip_prefix("- ") {
         body = rest.trim_start();
@@ -52,7 +55,8 @@ pub fn complete(session: &Session, cursor: &Cursor) -> Option<Completions> {
     let probed = source.session_with(session, texts.iter().find(|text| yaml::parse(text).is_ok())?);
     let inspection = probed.inspect();
     let (cx, site) = (inspection.context(), Site::at(&inspection.context(), &cursor.file, from + 1)?);
-    let mut items = if is_key { keys(&cx, &site, if has_colon { "" } else { ": " }) } else { values(&cx, &site) };
+    let mut items =
+        if is_key { keys(&cx, &site, if has_colon { "" } else { ": " }) } else { values(&cx, &site) };
     let typed = folded(typed.trim_matches(['\'', '"']));
     items.retain(|item| folded(&item.label).contains(&typed));
     items.sort_by_key(|item| !folded(&item.label).starts_with(&typed));
@@ -61,18 +65,29 @@ pub fn complete(session: &Session, cursor: &Cursor) -> Option<Completions> {
 
 fn keys(cx: &Context, site: &Site, colon: &str) -> Vec<Completion> {
     let outer = site.path.split_last().map_or(&[][..], |(_, outer)| outer);
-    let key = |key: &str, detail, description| Completion { label: key.into(), insert: yaml::flow(&key.into()) + colon, detail: Some(detail), description };
+    let key = |key: &str, detail, description| Completion {
+        label: key.into(),
+        insert: yaml::flow(&key.into()) + colon,
+        detail: Some(detail),
+        description,
+    };
     let mut items: Vec<_> = match site.shape(cx, outer) {
         Some(shape) => {
             let declared = |name: &str| {
                 let field = shape.at(&name.into());
-                key(name, summary(&field), field.first().and_then(|field| field.description.as_deref().map(str::to_owned)))
+                key(
+                    name,
+                    summary(&field),
+                    field.first().and_then(|field| field.description.as_deref().map(str::to_owned)),
+                )
             };
             shape.keys().into_iter().map(declared).collect()
         }
         None if outer.is_empty() => {
             let allowed = ROW_KEYS.iter().filter(|(name, ..)| !site.is_new || *name != "insert");
-            allowed.map(|(name, kind, meaning)| key(name, kind.to_string(), Some(meaning.to_string()))).collect()
+            allowed
+                .map(|(name, kind, meaning)| key(name, kind.to_string(), Some(meaning.to_string())))
+                .collect()
         }
         None => Vec::new(),
     };
@@ -91,12 +106,20 @@ fn summary(shape: &Shape) -> String {
 }
 
 fn values(cx: &Context, site: &Site) -> Vec<Completion> {
-    let value = |value: Value, detail: Option<&str>| Completion { label: value.to_js_string(), insert: yaml::flow(&value), detail: detail.map(str::to_owned), description: None };
+    let value = |value: Value, detail: Option<&str>| Completion {
+        label: value.to_js_string(),
+        insert: yaml::flow(&value),
+        detail: detail.map(str::to_owned),
+        description: None,
+    };
     let key = if let [Hop::Key(key)] = &site.path[..] { &**key } else { "" };
     match key {
         "id" if !site.is_new => {
             let reachable = cx.rows().iter().filter_map(|(_, row)| {
-                let id = row.id.as_deref().filter(|id| cx.tree().indexed(id).and_then(|found| found.id()) == row.object.id())?;
+                let id = row
+                    .id
+                    .as_deref()
+                    .filter(|id| cx.tree().indexed(id).and_then(|found| found.id()) == row.object.id())?;
                 (row.object.step < site.holder.step).then(|| value(id.into(), row.name.as_deref()))
             });
             reachable.collect()
@@ -110,7 +133,11 @@ fn values(cx: &Context, site: &Site) -> Vec<Completion> {
         _ => {
             let shape = site.shape(cx, &site.path).unwrap_or_default();
             let default = shape.first().and_then(|field| field.default.to_value());
-            let others = shape.choices().into_iter().filter(|choice| Some(choice) != default.as_ref()).map(|choice| value(choice, None));
+            let others = shape
+                .choices()
+                .into_iter()
+                .filter(|choice| Some(choice) != default.as_ref())
+                .map(|choice| value(choice, None));
             let default = default.clone().filter(|default| default.identity().is_none());
             default.map(|default| value(default, Some("default"))).into_iter().chain(others).collect()
         }
@@ -121,7 +148,10 @@ fn values(cx: &Context, site: &Site) -> Vec<Completion> {
 fn modules<'a>(cx: &Context<'a>) -> Vec<&'a str> {
     let catalog = &cx.loader.release.catalog;
     let installed = cx.composition.stack.profile.json.get("dependencies").and_then(Value::as_map);
-    let shipped = catalog.packages.keys().filter(|name| name.starts_with("@deepseek-ai/") && !catalog.bundles.contains_key(*name));
+    let shipped = catalog
+        .packages
+        .keys()
+        .filter(|name| name.starts_with("@deepseek-ai/") && !catalog.bundles.contains_key(*name));
     let installed = installed.into_iter().flat_map(|all| all.keys()).map(|name| &**name);
     installed.chain(["cordis:group", "cordis:include"]).chain(shipped.map(String::as_str)).collect()
 }

@@ -54,7 +54,11 @@ pub fn hover(session: &Session, cursor: &Cursor) -> Option<Hover> {
         row: site.row.map(|row| cx.rows().address(row)),
         key: keys.join("."),
         kind: schema.as_ref().map(|(_, kind)| kind.clone()).or(own.map(|(_, kind, _)| kind.to_string())),
-        description: schema.as_ref().and_then(|(field, _)| field.description.as_deref()).or(own.map(|own| own.2)).map(str::to_owned),
+        description: schema
+            .as_ref()
+            .and_then(|(field, _)| field.description.as_deref())
+            .or(own.map(|own| own.2))
+            .map(str::to_owned),
         is_required: schema.as_ref().is_some_and(|(field, _)| field.required),
         default: schema.as_ref().and_then(|(field, _)| field.default.to_value()).as_ref().map(show),
         current: value.as_ref().map(show),
@@ -73,7 +77,10 @@ fn winner(cx: &Context, site: &Site, top: &str) -> Option<Written> {
 fn received(cx: &Context, site: &Site) -> Option<Value> {
     let boot = &cx.boot.rows[site.row?];
     if site.path == ["disabled".into()] {
-        let switch = boot.expressions.iter().find(|expression| expression.path.len() == 1 && expression.path[0].to_string() == "disabled")?;
+        let switch = boot
+            .expressions
+            .iter()
+            .find(|expression| expression.path.len() == 1 && expression.path[0].to_string() == "disabled")?;
         return switch.evaluation.result.as_ref().ok()?.truthy().map(Value::Bool);
     }
     let within = |outer: &'_ Data, hop: &Hop| match (outer, hop) {
@@ -81,5 +88,9 @@ fn received(cx: &Context, site: &Site) -> Option<Value> {
         (_, Hop::Key(key)) => outer.get(key).cloned(),
         _ => None,
     };
-    site.path.strip_prefix(&["config".into()])?.iter().try_fold(boot.config.clone()?, |outer, hop| within(&outer, hop))?.to_value()
+    site.path
+        .strip_prefix(&["config".into()])?
+        .iter()
+        .try_fold(boot.config.clone()?, |outer, hop| within(&outer, hop))?
+        .to_value()
 }

@@ -27,6 +27,10 @@ const ROW_KEYS: [(&str, &str, &str); 9] = [
     ("insert", "row[]", "Appends new rows, at the top level or to the group that `id` names."),
     ("inject", "string[]", "Further services that the row waits for."),
     ("group", "boolean", "Lets patches reach the rows in `config`."),
-    ("isolate", "{ [service]: true | string }", "Gives the row and those within it their own instance of a service."),
+    (
+        "isolate",
+        "{ [service]: true | string }",
+        "Gives the row and those within it their own instance of a service.",
+    ),
     ("intercept", "{ [service]: mapping }", "Options for a service, when it is called from within this row."),
 ];

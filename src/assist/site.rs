@@ -60,13 +60,15 @@ pub struct Site {
 impl Site {
     pub fn at(cx: &Context, file: &str, at: usize) -> Option<Self> {
         let span = Span { start: at, end: at };
-        let holds = |written: &Written| written.span.contains(span) && cx.place(written).document.name == file;
+        let holds =
+            |written: &Written| written.span.contains(span) && cx.place(written).document.name == file;
         let patch = cx.tree().patches.iter().find(|patch| holds(&patch.entry))?;
-        let (row, holder, is_new) = match (cx.rows().iter().filter(|(_, row)| holds(&row.object)).last(), &patch.outcome) {
-            (Some((id, row)), _) => (Some(id), row.object.clone(), true),
-            (None, Outcome::Updated { row }) => (cx.rows().of(row), patch.entry.clone(), false),
-            (None, _) => (None, patch.entry.clone(), false),
-        };
+        let (row, holder, is_new) =
+            match (cx.rows().iter().filter(|(_, row)| holds(&row.object)).last(), &patch.outcome) {
+                (Some((id, row)), _) => (Some(id), row.object.clone(), true),
+                (None, Outcome::Updated { row }) => (cx.rows().of(row), patch.entry.clone(), false),
+                (None, _) => (None, patch.entry.clone(), false),
+            };
         let mut node = Node { value: holder.value.clone(), span: holder.span };
         let (path, mut place) = (node.route_to(span), cx.place(&holder));
         for hop in &path {

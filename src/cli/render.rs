@@ -141,7 +141,12 @@ fn edit(session: &Session, edit: &EditReport) -> String {
         Passing::Stopped => paint(YELLOW, format!("{}: no", passage.stage.label())),
         Passing::Unknown => paint(BLUE, format!("{}: unknown", passage.stage.label())),
     };
-    _ = writeln!(out, "{}: {}", paint(BLUE, "trail"), edit.trail.iter().map(passage).collect::<Vec<_>>().join(" > "));
+    _ = writeln!(
+        out,
+        "{}: {}",
+        paint(BLUE, "trail"),
+        edit.trail.iter().map(passage).collect::<Vec<_>>().join(" > ")
+    );
     out + &help(edit.help.as_deref())
 }
 

@@ -70,7 +70,9 @@ pub fn requirements(manifest: &Value, reads_engines: bool) -> Result<Vec<(String
             if is_dsh && !matches!(range, "workspace:*" | "workspace:^" | "workspace:~") {
                 ranges.push((name.to_string(), range.to_owned()));
             }
-        } } Ok(ranges)
+        }
+    }
+    Ok(ranges)
 }
 
 /// One inexact version voids the whole record.

@@ -167,7 +167,9 @@ pub fn folded(name: &str) -> String {
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = folded(word);
     let allowed = (word.len() / 4).clamp(1, 3);
-    let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed + candidate.matches(['-', '_']).count());
+    let near = candidates.into_iter().filter(|candidate| {
+        candidate.len().abs_diff(word.len()) <= allowed + candidate.matches(['-', '_']).count()
+    });
     let scored = near.map(|candidate| (strsim::osa_distance(&word, &folded(candidate)), candidate));
     scored.min().filter(|(distance, _)| *distance <= allowed).map(|(_, candidate)| candidate)
 }

@@ -53,7 +53,9 @@ fn outline(line: &str) -> String {
 
 /// Every value of a `.env` file is secret, and one may span lines.
 fn assignment(line: &str) -> String {
-    let is_name = |name: &str| name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || "_# \u{feff}".contains(c));
+    let is_name = |name: &str| {
+        name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || "_# \u{feff}".contains(c))
+    };
     match line.split_once('=') {
         Some((name, _)) if is_name(name.trim_start_matches("export ")) => format!("{name}={MASK}"),
         _ if line.trim().is_empty() => String::new(),

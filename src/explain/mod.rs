@@ -8,10 +8,10 @@ mod manual;
 mod mend;
 mod rule;
 mod rules;
-mod values;
 mod schema;
 mod settings;
 mod trail;
+mod values;
 mod walk;
 
 pub use context::{Context, closest, folded, listed};
@@ -20,10 +20,10 @@ pub use edit::Part;
 pub use excerpt::{Excerpts, excerpt};
 pub use manual::{index, rule_named};
 pub use mend::{Candidate, Grade, Mender};
-pub use schema::Shape;
-pub use trail::{Passage, Passing};
 pub use rule::{Example, Rule, Stage};
 pub use rules::{RULES, not_a_layer};
+pub use schema::Shape;
+pub use trail::{Passage, Passing};
 
 /// What can be said about one composition.
 #[derive(Default)]

@@ -22,8 +22,12 @@ impl<'a> Context<'a> {
 impl<'a> Shape<'a> {
     pub fn at(&self, hop: &Hop) -> Self {
         let within = |schema: &'a Schema| match (&schema.kind, hop) {
-            (Kind::Object(fields), Hop::Key(key)) => fields.iter().find(|(name, _)| name == key).map(|(_, field)| &**field),
-            (Kind::Dict { values: inner, .. }, Hop::Key(_)) | (Kind::List(inner), Hop::Item(_)) => Some(&**inner),
+            (Kind::Object(fields), Hop::Key(key)) => {
+                fields.iter().find(|(name, _)| name == key).map(|(_, field)| &**field)
+            }
+            (Kind::Dict { values: inner, .. }, Hop::Key(_)) | (Kind::List(inner), Hop::Item(_)) => {
+                Some(&**inner)
+            }
             (Kind::Tuple(items), Hop::Item(at)) => items.get(*at).map(|item| &**item),
             _ => None,
         };
@@ -52,7 +56,8 @@ impl<'a> Shape<'a> {
 
     /// Whether it is a mapping whose keys are all known, and `key` is none of them.
     pub fn lacks(&self, key: &str) -> bool {
-        let is_open = |schema: &&Schema| matches!(schema.kind, Kind::Any | Kind::Dict { .. } | Kind::Unknown(_));
+        let is_open =
+            |schema: &&Schema| matches!(schema.kind, Kind::Any | Kind::Dict { .. } | Kind::Unknown(_));
         let keys = self.keys();
         !keys.is_empty() && !keys.contains(&key) && !self.branches().iter().any(is_open)
     }

@@ -25,9 +25,11 @@ pub struct Settings(pub Rc<Document>);
 impl Context<'_> {
     /// The settings file, if a row runs that reads it.
     pub(super) fn read_settings(&self) -> Option<Settings> {
-        let &row = self.rows().with_id("settings").last().filter(|&&row| self.boot.rows[row].state.could().start)?;
+        let &row =
+            self.rows().with_id("settings").last().filter(|&&row| self.boot.rows[row].state.could().start)?;
         let launch = self.loader.launch;
-        let config = self.last(&self.rows()[row].object, "config").map(|config| config.value).unwrap_or_default();
+        let config =
+            self.last(&self.rows()[row].object, "config").map(|config| config.value).unwrap_or_default();
         if config.get("path").or(config.get("dshHome")).is_some() {
             return None;
         }

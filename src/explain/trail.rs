@@ -22,7 +22,8 @@ pub enum Passing {
 impl Verdict {
     /// The stages that bear on this edit, in order, up to the one that stops it.
     pub fn trail(&self, cx: &Context) -> Vec<Passage> {
-        let decisive = self.diagnosis.as_ref().filter(|_| self.effect != Effect::Effective).map(|found| found.stage);
+        let decisive =
+            self.diagnosis.as_ref().filter(|_| self.effect != Effect::Effective).map(|found| found.stage);
         let result = |stage| match Some(stage) == decisive {
             true if self.effect == Effect::NoEffect => Some(Passing::Stopped),
             true => Some(Passing::Unknown),
@@ -46,8 +47,11 @@ impl Verdict {
                     (_, State::Disabled(_)) => None,
                     (Stage::Schema, _) if self.keys.first().is_some_and(|top| &**top != "config") => None,
                     (Stage::Schema, state) => {
-                        let has_none = boot.module.as_ref().is_none_or(|module| module.plugin().is_some_and(|plugin| plugin.schema.is_none()));
-                        let is_checked = cx.shape(row, &[]).first().is_some() && (boot.config.is_some() || matches!(state, State::Active));
+                        let has_none = boot.module.as_ref().is_none_or(|module| {
+                            module.plugin().is_some_and(|plugin| plugin.schema.is_none())
+                        });
+                        let is_checked = cx.shape(row, &[]).first().is_some()
+                            && (boot.config.is_some() || matches!(state, State::Active));
                         known(is_checked).filter(|_| !has_none)
                     }
                     (Stage::Active, state) => known(matches!(state, State::Active)),

@@ -150,7 +150,8 @@ impl<'a> Survey<'a> {
                 && !is_own(issue)
                 && (holds(&issue.place) || verdict.is_some_and(|verdict| covers(issue, verdict)))
         };
-        let (own, mut near): (_, Vec<_>) = (self.issues.iter().find(is_own), self.findings().iter().filter(is_near).collect());
+        let (own, mut near): (_, Vec<_>) =
+            (self.issues.iter().find(is_own), self.findings().iter().filter(is_near).collect());
         // A verdict that is no problem itself only echoes the finding of its rule, if there is one.
         match own {
             Some(own) if own.is_problem() => near.insert(0, own),
@@ -176,7 +177,7 @@ impl<'a> Survey<'a> {
     /// Whether `issue`, one of these, is a problem that `before` did not have.
     pub fn is_new(&self, before: &Survey, issue: &Issue) -> bool {
         let has_grown = self.lines_like(issue).len() > before.lines_like(issue).len();
-        
+
         issue.is_problem() && (has_grown || before.is_refused()) && self.count(issue) > before.count(issue)
     }
 

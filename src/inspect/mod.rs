@@ -80,7 +80,8 @@ impl Inspection<'_> {
         Context {
             loader: self.session.loader(),
             composition: &self.composition,
-            boot: &self.boot, settings: None,
+            boot: &self.boot,
+            settings: None,
             reveal: self.session.reveal,
         }
     }

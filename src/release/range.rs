@@ -24,8 +24,12 @@ pub fn have_common_version(ranges: &[String]) -> bool {
     // If any does, so does the lowest version of one of their intervals.
     let first = |(lower, _): Interval| match lower {
         Bound::Included(version) => version,
-        Bound::Excluded(Version { major, minor, patch, pre, .. }) if pre.is_empty() => lowest(&[major, minor, patch + 1]),
-        Bound::Excluded(last) => Version { pre: Prerelease::new(&format!("{}.0", last.pre)).unwrap_or_default(), ..last },
+        Bound::Excluded(Version { major, minor, patch, pre, .. }) if pre.is_empty() => {
+            lowest(&[major, minor, patch + 1])
+        }
+        Bound::Excluded(last) => {
+            Version { pre: Prerelease::new(&format!("{}.0", last.pre)).unwrap_or_default(), ..last }
+        }
         Bound::Unbounded => lowest(&[]),
     };
     let all = ranges.iter().flat_map(|range| range.split("||")).filter_map(intervals).flatten();

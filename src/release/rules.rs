@@ -125,7 +125,8 @@ impl RuleSet {
             },
             reads_patch_reload: since("0.1.2-0") && !since("0.1.6-0"),
             overlays_preset_roots: !since("0.1.2-0"),
-            presets_are_rows: declarative, imports_settings: declarative,
+            presets_are_rows: declarative,
+            imports_settings: declarative,
             rejects_duplicate_ids: !best_effort,
             required: match (best_effort, since("0.2.1-0"), after(NEWEST_KNOWN)) {
                 (false, ..) => Required::All,

@@ -48,7 +48,8 @@ impl Mender<'_> {
             None => object,
         };
         let is_reachable = cx.rows()[row].id.as_ref().and_then(|id| tree.indexed(id)?.id()) == object.id();
-        let is_included = cx.rows()[row].owner.is_some_and(|owner| cx.rows()[owner].nesting == Nesting::Include);
+        let is_included =
+            cx.rows()[row].owner.is_some_and(|owner| cx.rows()[owner].nesting == Nesting::Include);
         let (draft, outer) = if is_included {
             self.at(&cx.place(holder))?
         } else if self.spot(holder).is_some() {

@@ -29,15 +29,21 @@ fn find(cx: &Context) -> Vec<Finding> {
     let shipped = &cx.loader.release.catalog.packages;
     // Two copies of a schema builder or of a helper do no harm.
     let is_core = |name: &&str| {
-        (name.starts_with("@deepseek-ai/dsh") || name.starts_with("@deepseek-ai/cordis")) && shipped.contains_key(*name)
+        (name.starts_with("@deepseek-ai/dsh") || name.starts_with("@deepseek-ai/cordis"))
+            && shipped.contains_key(*name)
     };
     let mut copies: IndexMap<&str, (RowId, bool), foldhash::fast::FixedState> = IndexMap::default();
     for (row, boot) in cx.boot.rows.iter().enumerate().filter(|(_, boot)| !boot.is_shipped) {
-        let is_loaded = !matches!(boot.state, State::Absent(_) | State::Disabled(crate::boot::Off::Switch { .. }));
+        let is_loaded =
+            !matches!(boot.state, State::Absent(_) | State::Disabled(crate::boot::Off::Switch { .. }));
         let Some(module) = boot.module.as_ref().filter(|_| is_loaded) else { continue };
-        let named = cx.rows()[row].name.as_deref().and_then(package_name).filter(|_| module.package.is_some());
+        let named =
+            cx.rows()[row].name.as_deref().and_then(package_name).filter(|_| module.package.is_some());
         if let Some(name) = named.filter(is_core) {
-            copies.entry(name).and_modify(|known| *known = if known.1 { *known } else { (row, true) }).or_insert((row, true));
+            copies
+                .entry(name)
+                .and_modify(|known| *known = if known.1 { *known } else { (row, true) })
+                .or_insert((row, true));
         }
         let imports = module.imports.iter().filter(|import| import.file.is_some());
         for name in imports.filter_map(|import| package_name(&import.specifier)).filter(is_core) {
@@ -50,26 +56,41 @@ fn find(cx: &Context) -> Vec<Finding> {
 fn finding(cx: &Context, name: &str, row: RowId, is_module: bool) -> Finding {
     let (id, finder) = (cx.rows()[row].label(), Finder::new(cx.loader, cx.composition));
     let package = cx.boot.rows[row].module.as_ref().and_then(|module| module.package.as_ref());
-    let version = package.and_then(|package| package.version.as_deref()).map(|it| format!(" ({it})")).unwrap_or_default();
+    let version = package
+        .and_then(|package| package.version.as_deref())
+        .map(|it| format!(" ({it})"))
+        .unwrap_or_default();
     let (reason, message) = match is_module {
         true => ("shadows", format!("`{id}` runs the profile's copy of `{name}`{version} and not DSH's own")),
-        false => ("second-copy", format!("`{id}` imports its own copy of `{name}`, which shares nothing with DSH's")),
+        false => (
+            "second-copy",
+            format!("`{id}` imports its own copy of `{name}`, which shares nothing with DSH's"),
+        ),
     };
     let mut diagnosis = RULE.says(reason, "a second copy", message).effect(Effect::Effective);
     let mut bundles = cx.composition.stack.layers.iter().filter(|layer| layer.kind == LayerKind::Bundle);
     let bringer = bundles.find_map(|layer| {
-        let manifest = layer.manifest.as_ref().filter(|it| finder.lists(path::parent(&it.path), "dependencies", name))?;
+        let manifest = layer
+            .manifest
+            .as_ref()
+            .filter(|it| finder.lists(path::parent(&it.path), "dependencies", name))?;
         Some((&layer.label, manifest.place_of(&["dependencies", name]), layer.listed.clone()?))
     });
     let profile = &cx.composition.stack.profile;
     let place = match bringer {
         Some((bundle, dependency, listed)) => {
-            let help = format!("update or remove `{bundle}`, which should list `{name}` under `peerDependencies`");
-            diagnosis = diagnosis.link("it is a dependency here", dependency).help(help).command(cx.plugin_command("remove", bundle));
+            let help =
+                format!("update or remove `{bundle}`, which should list `{name}` under `peerDependencies`");
+            diagnosis = diagnosis
+                .link("it is a dependency here", dependency)
+                .help(help)
+                .command(cx.plugin_command("remove", bundle));
             listed
         }
         None if is_module => {
-            diagnosis = diagnosis.help(format!("remove `{name}` from the profile's packages")).command(cx.plugin_command("remove", name));
+            diagnosis = diagnosis
+                .help(format!("remove `{name}` from the profile's packages"))
+                .command(cx.plugin_command("remove", name));
             profile.manifest.place_of(&["dependencies", name])
         }
         None => {

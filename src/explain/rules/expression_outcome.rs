@@ -1,18 +1,15 @@
 //! The part of `expression-value` that looks at what an expression gives, and at the `.env` files behind it.
 
-use crate::explain::mend::{commenting_out};
-use crate::explain::mend::{switching};
-use super::Grade;
-use crate::yaml::Value;
-use crate::explain::mend::{replacing};
 use super::expression_value::RULE;
 use super::missing_service::needers;
 use super::stalls::{self, Account, keys_of, service_names};
 use super::string_not_boolean::meant_flag;
-use super::{Context, Diagnosis, Edit, Finding, Severity, Stage};
+use super::{Context, Diagnosis, Edit, Finding, Grade, Severity, Stage};
 use crate::boot::{Assignment, Cause, Expression, Failure, Root};
 use crate::compose::RowId;
+use crate::explain::mend::{commenting_out, replacing, switching};
 use crate::js::{Data, Dependency, Variable};
+use crate::yaml::Value;
 
 pub(super) fn find(cx: &Context) -> Vec<Finding> {
     let lines = cx.boot.environment.assignments.iter().filter_map(|assignment| unused_line(cx, assignment));
@@ -55,7 +52,8 @@ fn surprise(cx: &Context, row: RowId, expression: &Expression) -> Option<Diagnos
                 format!("the expression gives the text `{text}`, and any text disables `{id}`"),
             )
             .help("compare it with the text that means off, as in `process.env.NAME === 'true'`")
-            .fix(Grade::Guess, FLAG_FIX, replacing(&expression.written, Value::computed(&as_flag(source)))).quiet_if(is_told)
+            .fix(Grade::Guess, FLAG_FIX, replacing(&expression.written, Value::computed(&as_flag(source))))
+            .quiet_if(is_told)
         }
         _ if key == "disabled" || cx.boot.rows[row].state.is_stalled() => return None,
         Data::Number(number) if number.is_nan() => {
@@ -120,10 +118,15 @@ fn describe(cx: &Context, cause: &Cause) -> Option<Account> {
         .link("the expression", cx.place(&expression.written))
         .help("make the expression give `false`");
     let diagnosis = match (&expression.evaluation.result, expression.written.value.expression()) {
-        (Ok(Data::Text(_)), Some(source)) => diagnosis.fix(Grade::Guess, FLAG_FIX, replacing(&expression.written, Value::computed(&as_flag(source)))),
+        (Ok(Data::Text(_)), Some(source)) => diagnosis.fix(
+            Grade::Guess,
+            FLAG_FIX,
+            replacing(&expression.written, Value::computed(&as_flag(source))),
+        ),
         _ => diagnosis,
     };
-    let diagnosis = diagnosis.fix(Grade::Choice, format!("enable `{id}` whatever the launch"), switching(row, true));
+    let diagnosis =
+        diagnosis.fix(Grade::Choice, format!("enable `{id}` whatever the launch"), switching(row, true));
     Some(Account {
         diagnosis,
         row,
@@ -139,10 +142,11 @@ fn unused_line(cx: &Context, line: &Assignment) -> Option<Finding> {
             let message =
                 format!("the file starts with a byte order mark, which becomes part of the name `{name}`");
             RULE.says("byte-order-mark", "not read", message)
-                .help("save the file as UTF-8 without BOM, or start it with an empty line").fix(Grade::Safe, "save the file as UTF-8 without BOM", {
-    let path = line.place.document.path.clone();
-    move |mender| mender.save_as_utf8(&path)
-})
+                .help("save the file as UTF-8 without BOM, or start it with an empty line")
+                .fix(Grade::Safe, "save the file as UTF-8 without BOM", {
+                    let path = line.place.document.path.clone();
+                    move |mender| mender.save_as_utf8(&path)
+                })
         }
         _ if line.is_reserved || !environment.overrides(line) => return None,
         Some(winner) => RULE
@@ -151,7 +155,9 @@ fn unused_line(cx: &Context, line: &Assignment) -> Option<Finding> {
                 "overridden",
                 format!("`{name}` gets its value from {}, and not from this line", winner.place),
             )
-            .link("this wins", winner.place.clone()).help(format!("change `{name}` at {}, or remove it there", winner.place)).fix(Grade::Guess, format!("comment out {}", winner.place), commenting_out(&winner.place)),
+            .link("this wins", winner.place.clone())
+            .help(format!("change `{name}` at {}, or remove it there", winner.place))
+            .fix(Grade::Guess, format!("comment out {}", winner.place), commenting_out(&winner.place)),
         None => RULE
             .says(
                 "shadowed-variable",

@@ -1,8 +1,7 @@
 mod literal;
 
+use super::{Context, Diagnosis, Edit, Example, Grade, Rule, Stage};
 use crate::yaml::Value;
-use super::Grade;
-use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
 
 pub static RULE: Rule = Rule {
     name: "expression-value",
@@ -16,7 +15,11 @@ pub static RULE: Rule = Rule {
         "- id: llm-retry\n  disabled: !!js process.env.CI ? true : false\n",
         "- id: llm-retry\n  disabled: !!js 'process.env.CI ? true : false'\n",
     ),
-    judge: Some(|cx, edit| judge(cx, edit).or_else(|| literal::judge(cx, edit)).or_else(|| super::expression_outcome::judge(cx, edit))),
+    judge: Some(|cx, edit| {
+        judge(cx, edit)
+            .or_else(|| literal::judge(cx, edit))
+            .or_else(|| super::expression_outcome::judge(cx, edit))
+    }),
     find: Some(super::expression_outcome::find),
 };
 
@@ -26,8 +29,12 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     let outcome = if edit.is_key("disabled") { ", so the row is always off" } else { "" };
     let message = format!("the `: ` makes `{}` a mapping and not an expression{outcome}", edit.path());
     let (written, place) = (edit.written.clone(), cx.place(&edit.written));
-Some(RULE.says("unquoted-colon", "not an expression", message).help("put the whole expression after `!!js` in quotes").fix(Grade::Safe, "put the whole expression in quotes", move |mender| {
-    let (_, source) = place.document.text[place.span.start..place.span.end].split_once("!!js")?;
-    mender.replace(&written, Value::computed(source.trim()))
-}))
+    Some(
+        RULE.says("unquoted-colon", "not an expression", message)
+            .help("put the whole expression after `!!js` in quotes")
+            .fix(Grade::Safe, "put the whole expression in quotes", move |mender| {
+                let (_, source) = place.document.text[place.span.start..place.span.end].split_once("!!js")?;
+                mender.replace(&written, Value::computed(source.trim()))
+            }),
+    )
 }

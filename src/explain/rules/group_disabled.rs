@@ -1,7 +1,6 @@
-use super::Grade;
-use crate::explain::mend::{switching};
 use super::row_disabled::switched_off;
-use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
+use super::{Context, Diagnosis, Edit, Example, Grade, Rule, Stage};
+use crate::explain::mend::switching;
 
 pub static RULE: Rule = Rule {
     name: "group-disabled",
@@ -23,8 +22,19 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
         return None;
     }
     let (group, switch) = rows.ancestors(row).find_map(|group| Some((group, switched_off(cx, group)?)))?;
-    let (enabling, id, group, place) = (switching(group, true), rows[row].label(), rows[group].label(), cx.place(&switch));
-    let diagnosis = RULE.says("ancestor", "its group is disabled at", format!("`{id}` does not run, because its group `{group}` is disabled at {place}"));
+    let (enabling, id, group, place) =
+        (switching(group, true), rows[row].label(), rows[group].label(), cx.place(&switch));
+    let diagnosis = RULE.says(
+        "ancestor",
+        "its group is disabled at",
+        format!("`{id}` does not run, because its group `{group}` is disabled at {place}"),
+    );
     let is_intended = switch.step >= edit.written.step;
-    Some(diagnosis.link("disabled", place).help(format!("set `disabled: false` on `{group}`")).fix(Grade::Guess, format!("enable the group `{group}`"), enabling).quiet_if(is_intended))
+    Some(
+        diagnosis
+            .link("disabled", place)
+            .help(format!("set `disabled: false` on `{group}`"))
+            .fix(Grade::Guess, format!("enable the group `{group}`"), enabling)
+            .quiet_if(is_intended),
+    )
 }

@@ -1,9 +1,7 @@
-use super::Grade;
-use crate::yaml::Value;
+use super::{Context, Example, Finding, Grade, Rule, Stage, faults};
+use crate::compose::{Cause, Fault, Place};
 use crate::explain::{Diagnosis, Mender};
-use crate::compose::Place;
-use super::{Context, Example, Stage, Finding, Rule, faults};
-use crate::compose::{Cause, Fault};
+use crate::yaml::Value;
 
 pub static RULE: Rule = Rule {
     name: "invalid-manifest",
@@ -30,38 +28,39 @@ fn find(cx: &Context) -> Vec<Finding> {
 }
 
 fn describe(fault: &Fault) -> Option<Diagnosis> {
-        let document = &fault.place.document;
-        let says = |reason, what: &str| RULE.says(reason, "invalid manifest", format!("`{}` {what}", document.name));
-        let (place, path) = (fault.place.clone(), document.path.clone());
-        let resave = |diagnosis: Diagnosis| {
-            const HELP: &str = "save the file as UTF-8 without BOM";
-            diagnosis.help(HELP).fix(Grade::Safe, HELP, move |mender| mender.save_as_utf8(&path))
-        };
-        Some(match &fault.cause {
-            Cause::NotJson(_) if document.text.starts_with('\u{feff}') => {
-                resave(says("bom", "starts with an invisible byte order mark (BOM)"))
-            }
-            Cause::NotJson(_) if document.text.contains('\0') => {
-                resave(says("utf-16", "is saved as UTF-16"))
-            }
-            Cause::NotJson(reason) => with_repair(says("syntax", &format!("is not valid JSON: {reason}")), reason, place),
-            Cause::NotAnObject => says("not-an-object", "does not hold a JSON object"),
-            Cause::BundlesNotAList => {
-                says("bundles", "has a `dsh.profile.bundles` that is not a list").help("put the package names in `[ ]`").fix(Grade::Safe, "put the name in `[ ]`", move |mender| {
-    let (draft, route) = mender.at(&place)?;
-    let name = draft.root()?.value.at(&route)?.as_text()?.into();
-    draft.set(&route, Value::list([name]))
-})
-            }
-            Cause::InvalidPatchReload => {
-                says("patch-reload", "has an unknown `dsh.profile.patchReload`").help("set it to `live` or `startup`").fix(Grade::Guess, "delete it, which means `live`", move |mender| {
-    let (draft, route) = mender.at(&place)?;
-    draft.remove(&route)
-})
-            }
-            Cause::InvalidRequirements(words) => says("requirements", &format!("cannot be checked: {words}")),
-            _ => return None,
-        })
+    let document = &fault.place.document;
+    let says =
+        |reason, what: &str| RULE.says(reason, "invalid manifest", format!("`{}` {what}", document.name));
+    let (place, path) = (fault.place.clone(), document.path.clone());
+    let resave = |diagnosis: Diagnosis| {
+        const HELP: &str = "save the file as UTF-8 without BOM";
+        diagnosis.help(HELP).fix(Grade::Safe, HELP, move |mender| mender.save_as_utf8(&path))
+    };
+    Some(match &fault.cause {
+        Cause::NotJson(_) if document.text.starts_with('\u{feff}') => {
+            resave(says("bom", "starts with an invisible byte order mark (BOM)"))
+        }
+        Cause::NotJson(_) if document.text.contains('\0') => resave(says("utf-16", "is saved as UTF-16")),
+        Cause::NotJson(reason) => {
+            with_repair(says("syntax", &format!("is not valid JSON: {reason}")), reason, place)
+        }
+        Cause::NotAnObject => says("not-an-object", "does not hold a JSON object"),
+        Cause::BundlesNotAList => says("bundles", "has a `dsh.profile.bundles` that is not a list")
+            .help("put the package names in `[ ]`")
+            .fix(Grade::Safe, "put the name in `[ ]`", move |mender| {
+                let (draft, route) = mender.at(&place)?;
+                let name = draft.root()?.value.at(&route)?.as_text()?.into();
+                draft.set(&route, Value::list([name]))
+            }),
+        Cause::InvalidPatchReload => says("patch-reload", "has an unknown `dsh.profile.patchReload`")
+            .help("set it to `live` or `startup`")
+            .fix(Grade::Guess, "delete it, which means `live`", move |mender| {
+                let (draft, route) = mender.at(&place)?;
+                draft.remove(&route)
+            }),
+        Cause::InvalidRequirements(words) => says("requirements", &format!("cannot be checked: {words}")),
+        _ => return None,
+    })
 }
 
 /// The slips of editing a list by hand: a comma too many or too few, or a line commented out.
@@ -69,7 +68,9 @@ fn with_repair(diagnosis: Diagnosis, reason: &str, place: Place) -> Diagnosis {
     let line = place.line();
     if place.document.line(line).trim_start().starts_with(['/', '#']) {
         let diagnosis = diagnosis.help("JSON has no comments: delete the line");
-        return diagnosis.fix(Grade::Guess, "delete the comment", move |mender| mender.edit_line(&place, line, |_| Some(String::new())));
+        return diagnosis.fix(Grade::Guess, "delete the comment", move |mender| {
+            mender.edit_line(&place, line, |_| Some(String::new()))
+        });
     }
     let (title, is_surplus) = match reason {
         _ if reason.starts_with("trailing comma") => ("delete the comma before the bracket", true),
@@ -78,8 +79,13 @@ fn with_repair(diagnosis: Diagnosis, reason: &str, place: Place) -> Diagnosis {
     };
     diagnosis.help(title).fix(Grade::Safe, title, move |mender: &mut Mender| {
         mender.rewrite(&place.document.path, |text| {
-            let (head, rest) = text.split_at_checked(place.document.text[..place.span.start].trim_end().len())?;
-            Some(if is_surplus { format!("{}{rest}", head.strip_suffix(',')?) } else { format!("{head},{rest}") })
+            let (head, rest) =
+                text.split_at_checked(place.document.text[..place.span.start].trim_end().len())?;
+            Some(if is_surplus {
+                format!("{}{rest}", head.strip_suffix(',')?)
+            } else {
+                format!("{head},{rest}")
+            })
         })
     })
 }

@@ -1,7 +1,6 @@
-use super::Grade;
-use crate::explain::Mender;
+use super::{Context, Diagnosis, Edit, Example, Grade, Rule, Stage};
 use crate::compose::Written;
-use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
+use crate::explain::Mender;
 
 pub static RULE: Rule = Rule {
     name: "merge-key",
@@ -19,14 +18,16 @@ pub static RULE: Rule = Rule {
 fn judge(_: &Context, edit: &Edit) -> Option<Diagnosis> {
     (&**edit.keys.last()? == "<<").then(|| {
         let written = edit.written.clone();
-RULE.says("not-merged", "<< does not merge", "`<<` merges nothing in DSH; it is a key like any other")
-            .help("write the keys out in its place").fix(Grade::Safe, "write the keys out", move |mender| write_out(mender, &written))
+        RULE.says("not-merged", "<< does not merge", "`<<` merges nothing in DSH; it is a key like any other")
+            .help("write the keys out in its place")
+            .fix(Grade::Safe, "write the keys out", move |mender| write_out(mender, &written))
     })
 }
 
 /// As YAML 1.1 merges: the mapping's own keys win, then the earlier of several sources.
 fn write_out(mender: &mut Mender, merge: &Written) -> Option<()> {
-    let sources: Vec<_> = if merge.value.as_list().is_some() { merge.items().collect() } else { vec![merge.clone()] };
+    let sources: Vec<_> =
+        if merge.value.as_list().is_some() { merge.items().collect() } else { vec![merge.clone()] };
     let (draft, route) = mender.spot(merge)?;
     for source in sources {
         for (key, field) in source.value.as_plain_map()? {

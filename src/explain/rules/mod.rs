@@ -44,14 +44,13 @@ mod wrong_encoding;
 mod wrong_file;
 mod yaml_syntax;
 
+pub(super) use stalls::put_slips_first;
+pub use wrong_file::not_a_layer;
+
 use super::edit::Edit;
 use super::mend::unlisting;
 use super::{Context, Diagnosis, Example, Finding, Grade, Rule, Severity, Stage};
 use crate::compose::{Fault, Layer, Status};
-
-
-pub(super) use stalls::put_slips_first;
-pub use wrong_file::not_a_layer;
 
 pub static RULES: &[&Rule] = &[
     // The file is read.

@@ -5,7 +5,6 @@ use super::{Context, Example, Finding, Rule, Severity, Stage};
 use crate::boot::{Cause, Failure, Finder, Off, State};
 use crate::js::package_name;
 use crate::compose::{Document, Place, RowId};
-
 use crate::files::path;
 use crate::js::{self, FailureKind};
 
@@ -29,12 +28,17 @@ fn find(cx: &Context) -> Vec<Finding> {
     let is_nameless = |&(id, row): &(RowId, &crate::compose::Row)| {
         row.name.is_none() && matches!(cx.boot.rows[id].state, State::Disabled(Off::Unverifiable { .. }))
     };
-    let nameless = cx.rows().iter().filter(is_nameless).map(|(row, _)| nameless(cx, row, "DSH disables it").finding(cx));
+    let nameless =
+        cx.rows().iter().filter(is_nameless).map(|(row, _)| nameless(cx, row, "DSH disables it").finding(cx));
     stalls::findings(cx, describe).into_iter().chain(nameless).collect()
 }
 
 fn nameless(cx: &Context, row: RowId, outcome: &str) -> Account {
-    let diagnosis = RULE.says("no-name", "names no module", format!("`{}` has no `name`, and {outcome}", cx.rows()[row].label()));
+    let diagnosis = RULE.says(
+        "no-name",
+        "names no module",
+        format!("`{}` has no `name`, and {outcome}", cx.rows()[row].label()),
+    );
     let help = "name its module or, to change an existing row, patch it without `insert`";
     Account { diagnosis: diagnosis.help(help), row, suspects: keys_of(cx, row, &[]) }
 }
@@ -44,26 +48,32 @@ fn describe(cx: &Context, cause: &Cause) -> Option<Account> {
     let (id, name) = (cx.rows()[row].label(), cx.rows()[row].name.as_deref());
     let (diagnosis, key) = match (failure, name) {
         (Failure::Import(failure), _) => (import(cx, row, failure), "name"),
-        (Failure::Include(why), _) if cx.rows().is_preset_folder(row) => {
-            (RULE.says("preset-file", "cannot be read", format!("no agent can use the preset `{id}`: {why}")), "config")
-        }
-        (Failure::Include(why), _) => {
-            (RULE.says("include", "cannot be included", format!("`{id}` cannot include its file: {why}")), "config")
-        }
+        (Failure::Include(why), _) if cx.rows().is_preset_folder(row) => (
+            RULE.says("preset-file", "cannot be read", format!("no agent can use the preset `{id}`: {why}")),
+            "config",
+        ),
+        (Failure::Include(why), _) => (
+            RULE.says("include", "cannot be included", format!("`{id}` cannot include its file: {why}")),
+            "config",
+        ),
         (Failure::NoPlugin, None) => return Some(nameless(cx, row, "fails")),
         (Failure::NoPlugin, Some(name)) if name.starts_with("cordis:") => {
             let diagnosis = RULE.says("no-built-in", "no such module", format!("`{name}` is not built in"));
             (diagnosis.help("write `cordis:group` or `cordis:include`"), "name")
         }
         (Failure::NoPlugin, Some(name)) => {
-            let diagnosis = RULE.says("no-plugin", "not a plugin", format!("`{}` exports no plugin", shown(cx, name)));
+            let diagnosis =
+                RULE.says("no-plugin", "not a plugin", format!("`{}` exports no plugin", shown(cx, name)));
             (diagnosis.help("export a function `apply`, or make the plugin the default export"), "name")
         }
         _ => return None,
     };
     let mut suspects = keys_of(cx, row, &[key]);
     suspects.extend(cx.last(&cx.rows()[row].object, "disabled"));
-    let is_installs_fault = cx.boot.rows[row].is_shipped && suspects.iter().all(|it| !cx.kind_of(it).is_own() && cx.kind_of(it) != crate::compose::LayerKind::Bundle);
+    let is_installs_fault = cx.boot.rows[row].is_shipped
+        && suspects
+            .iter()
+            .all(|it| !cx.kind_of(it).is_own() && cx.kind_of(it) != crate::compose::LayerKind::Bundle);
     let diagnosis = if is_installs_fault { diagnosis.severity(Severity::Note) } else { diagnosis };
     Some(Account { diagnosis: fixes::with_fixes(cx, diagnosis, row), row, suspects })
 }
@@ -79,7 +89,8 @@ fn import(cx: &Context, row: RowId, failure: &js::Failure) -> super::Diagnosis {
         FailureKind::Unsupported => ("unsupported", format!("Node does not load `{subject}`")),
     };
     let from = failure.place.as_ref().map(|place| format!(" ({}:{})", shown(cx, &place.file), place.line));
-    let message = format!("`{id}` cannot be imported: {}{}", cx.scrub(&problem, []), from.unwrap_or_default());
+    let message =
+        format!("`{id}` cannot be imported: {}{}", cx.scrub(&problem, []), from.unwrap_or_default());
     let diagnosis = RULE.says(reason, "cannot be imported", message);
     let package = package_name(&failure.subject).filter(|_| failure.kind == FailureKind::MissingPackage);
     let catalog = &cx.loader.release.catalog;
@@ -111,7 +122,8 @@ fn is_local_file(cx: &Context, row: RowId) -> bool {
     let Place { document, .. } = cx.place(&cx.rows()[row].object);
     let Document { path: patch, .. } = &*document;
     let name = cx.rows()[row].name.as_deref().unwrap_or_default();
-    cx.loader.files.kind(&cx.loader.launch.platform.join(path::parent(patch), name)) == crate::files::Kind::File
+    cx.loader.files.kind(&cx.loader.launch.platform.join(path::parent(patch), name))
+        == crate::files::Kind::File
 }
 
 /// A module's name, path or URL as reports write it.

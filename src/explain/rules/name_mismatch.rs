@@ -1,10 +1,9 @@
-use super::Grade;
-use crate::yaml::Value;
-use crate::explain::mend::{removing};
-use super::{Context, Example, Stage, Diagnosis, Edit, Rule, Severity};
+use super::{Context, Diagnosis, Edit, Example, Grade, Rule, Severity, Stage};
 use crate::compose::{Launch, Miss, Outcome};
 use crate::explain::Effect;
 use crate::explain::context::closest;
+use crate::explain::mend::removing;
+use crate::yaml::Value;
 
 pub static RULE: Rule = Rule {
     name: "name-mismatch",
@@ -33,22 +32,41 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     let in_unknown_home = actual.split_once(Launch::UNKNOWN_HOME).map(|(_, rest)| rest);
     Some(if asserted.starts_with("file:") && in_unknown_home.is_some_and(|rest| asserted.ends_with(rest)) {
         let message = format!("`name` matches the module of `{id}` only if the home is where this URL says");
-        RULE.says("unknown-home", "name not checked", message).effect(Effect::Unknown).severity(Severity::Note)
+        RULE.says("unknown-home", "name not checked", message)
+            .effect(Effect::Unknown)
+            .severity(Severity::Note)
     } else if actual.starts_with("file:") && row.value.get("name") == edit.written.value.get("name") {
-        says("path").help("delete `name` here: DSH turned the row's path into a URL when it was inserted").fix(Grade::Safe, "delete `name`", unnamed)
-    } else if actual.starts_with(&asserted) || asserted.starts_with(&actual) || closest(&asserted, [&*actual]).is_some() {
-        says("renamed").help("delete `name` here; `id` alone finds the row").fix(Grade::Guess, "delete `name`", unnamed)
+        says("path")
+            .help("delete `name` here: DSH turned the row's path into a URL when it was inserted")
+            .fix(Grade::Safe, "delete `name`", unnamed)
+    } else if actual.starts_with(&asserted)
+        || asserted.starts_with(&actual)
+        || closest(&asserted, [&*actual]).is_some()
+    {
+        says("renamed").help("delete `name` here; `id` alone finds the row").fix(
+            Grade::Guess,
+            "delete `name`",
+            unnamed,
+        )
     } else {
         let (entry, new_id) = (edit.written.clone(), cx.free_id(&asserted));
-says("swap").help(format!("to use another module, set `disabled: true` on `{id}` and insert a row under a new id"))
-            .fix(Grade::Choice, format!("disable `{id}` and insert `{asserted}` as `{new_id}`"), move |mender| {
-                mender.adds_rows = true;
-                let switch = Value::map([("id", entry.value.get("id")?.clone()), ("disabled", Value::Bool(true))]);
-                mender.set(&entry, &["id"], Value::from(new_id.as_str()))?;
-                let row = mender.copy(&entry);
-                mender.replace(&entry, switch)?;
-                mender.spot(&entry)?.0.push(&[], row.listed().under("insert"))
-            })
+        says("swap")
+            .help(format!(
+                "to use another module, set `disabled: true` on `{id}` and insert a row under a new id"
+            ))
+            .fix(
+                Grade::Choice,
+                format!("disable `{id}` and insert `{asserted}` as `{new_id}`"),
+                move |mender| {
+                    mender.adds_rows = true;
+                    let switch =
+                        Value::map([("id", entry.value.get("id")?.clone()), ("disabled", Value::Bool(true))]);
+                    mender.set(&entry, &["id"], Value::from(new_id.as_str()))?;
+                    let row = mender.copy(&entry);
+                    mender.replace(&entry, switch)?;
+                    mender.spot(&entry)?.0.push(&[], row.listed().under("insert"))
+                },
+            )
             .fix(Grade::Choice, format!("keep `{actual}`, and delete `name`"), unnamed)
     })
 }

@@ -1,8 +1,7 @@
-use super::Grade;
-use crate::yaml::Value;
-use crate::explain::Mender;
-use super::{Context, Example, Stage, Finding, Rule, faults};
+use super::{Context, Example, Finding, Grade, Rule, Stage, faults};
 use crate::compose::Cause;
+use crate::explain::Mender;
+use crate::yaml::Value;
 
 pub static RULE: Rule = Rule {
     name: "not-a-bundle",
@@ -14,8 +13,12 @@ pub static RULE: Rule = Rule {
         r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal", "dsh-notes"] } } }"#,
         r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal"] } } }"#,
     )
-    .in_file("package.json").beside(&[
-        ("node_modules/dsh-notes/package.json", r#"{ "name": "dsh-notes", "type": "module", "main": "index.js" }"#),
+    .in_file("package.json")
+    .beside(&[
+        (
+            "node_modules/dsh-notes/package.json",
+            r#"{ "name": "dsh-notes", "type": "module", "main": "index.js" }"#,
+        ),
         ("node_modules/dsh-notes/index.js", "export function apply() {}\n"),
     ]),
     judge: None,
@@ -23,7 +26,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn find(cx: &Context) -> Vec<Finding> {
-    faults(cx, |fault, _| match &fault.cause {
+    faults(cx, |fault, _| {
+        match &fault.cause {
         Cause::NotABundle(name) => Some(
             RULE.says("no-declaration", "not a bundle", format!("`{name}` declares no `dsh.bundle`"))
                 .help("delete this line and, if the package is a plugin, insert it as a row in `cordis.patch.yml`")
@@ -35,6 +39,7 @@ fn find(cx: &Context) -> Vec<Finding> {
             Some(diagnosis.help("use a version of the bundle made for this DSH, or delete this line"))
         }
         _ => None,
+    }
     })
 }
 
@@ -46,6 +51,9 @@ fn as_row(package: &str) -> impl Fn(&mut Mender) -> Option<()> + use<> {
         if cx.rows().iter().any(|(_, row)| row.name.as_ref().is_some_and(|name| **name == package)) {
             return Some(());
         }
-        mender.insert(Value::map([("id", cx.free_id(&package).as_str().into()), ("name", package.as_str().into())]))
+        mender.insert(Value::map([
+            ("id", cx.free_id(&package).as_str().into()),
+            ("name", package.as_str().into()),
+        ]))
     }
 }

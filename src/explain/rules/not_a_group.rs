@@ -1,9 +1,7 @@
-use super::Grade;
-use crate::yaml::Value;
-use crate::explain::mend::{removing};
-use crate::yaml::Hop;
-use super::{Context, Example, Stage, Diagnosis, Edit, Rule};
+use super::{Context, Diagnosis, Edit, Example, Grade, Rule, Stage};
 use crate::compose::{Miss, Outcome};
+use crate::explain::mend::removing;
+use crate::yaml::{Hop, Value};
 
 pub static RULE: Rule = Rule {
     name: "not-a-group",
@@ -22,18 +20,25 @@ pub static RULE: Rule = Rule {
 fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     let Outcome::Skipped(Miss::NotAGroup { row }) = &edit.patch.outcome else { return None };
     let id = cx.label(row);
-    let says = |reason, why: &str| RULE.says(reason, "not a group", format!("rows cannot be inserted into `{id}`, {why}"));
+    let says = |reason, why: &str| {
+        RULE.says(reason, "not a group", format!("rows cannot be inserted into `{id}`, {why}"))
+    };
     let (entry, group) = (edit.written.clone(), row.clone());
-let diagnosis = match cx.rows().of(row).is_some_and(|row| cx.rows()[row].is_group_plugin()) {
-        true => says("unflagged", "which lacks `group: true`").help(format!("set `group: true` on `{id}` first")).fix(Grade::Safe, format!("set `group: true` on `{id}`"), move |mender| {
-    mender.set(&group, &["group"], Value::Bool(true)).or_else(|| {
-        let flag = Value::map([("id", entry.value.get("id")?.clone()), ("group", Value::Bool(true))]);
-        let (draft, route) = mender.spot(&entry)?;
-        let [Hop::Item(at)] = route[..] else { return None };
-        draft.insert(&[], at, flag)
-    })
-}),
-        false => says("plain-row", "which is not a group").help("delete `id` to insert them at the top level").fix(Grade::Guess, "insert the rows at the top level", removing(&entry.child("id")?)),
+    let diagnosis = match cx.rows().of(row).is_some_and(|row| cx.rows()[row].is_group_plugin()) {
+        true => says("unflagged", "which lacks `group: true`")
+            .help(format!("set `group: true` on `{id}` first"))
+            .fix(Grade::Safe, format!("set `group: true` on `{id}`"), move |mender| {
+                mender.set(&group, &["group"], Value::Bool(true)).or_else(|| {
+                    let flag =
+                        Value::map([("id", entry.value.get("id")?.clone()), ("group", Value::Bool(true))]);
+                    let (draft, route) = mender.spot(&entry)?;
+                    let [Hop::Item(at)] = route[..] else { return None };
+                    draft.insert(&[], at, flag)
+                })
+            }),
+        false => says("plain-row", "which is not a group")
+            .help("delete `id` to insert them at the top level")
+            .fix(Grade::Guess, "insert the rows at the top level", removing(&entry.child("id")?)),
     };
     Some(diagnosis.link("the row", cx.place(row)))
 }

@@ -1,4 +1,4 @@
-use super::{Context, Example, Stage, Finding, Rule, Severity, faults};
+use super::{Context, Example, Finding, Rule, Severity, Stage, faults};
 use crate::compose::Cause;
 use crate::explain::Effect;
 
@@ -7,12 +7,8 @@ pub static RULE: Rule = Rule {
     stage: Stage::Read,
     doc: "dsh-whatif could not read something that DSH may read well, so whatever depends on it is unknown. \
           Browsers leave links out of a folder, archives lose what a link points to, and very large files are refused.",
-    example: Example::new(
-        "sdk-minimal",
-        "[]\n",
-        "- id: llm-retry\n  disabled: true\n",
-    )
-    .failing_in("cordis.patch.yml/notes.yml"),
+    example: Example::new("sdk-minimal", "[]\n", "- id: llm-retry\n  disabled: true\n")
+        .failing_in("cordis.patch.yml/notes.yml"),
     judge: None,
     find: Some(find),
 };
@@ -21,14 +17,17 @@ fn find(cx: &Context) -> Vec<Finding> {
     faults(cx, |fault, layer| {
         let file = &fault.place.document.name;
         let bundle = layer.filter(|layer| layer.listed.is_some()).map(|layer| &layer.label);
-        let refused = |reason: &str| RULE.says("refused", "not read", format!("`{file}` was not read: {reason}"));
+        let refused =
+            |reason: &str| RULE.says("refused", "not read", format!("`{file}` was not read: {reason}"));
         let diagnosis = match (&fault.cause, bundle) {
             (Cause::NotLoaded, Some(name)) => {
                 let message = format!("the bundle `{name}` was not loaded, so its rows are unknown");
                 let help = "add the bundle's own folder, which may be behind a link that the browser or the archive left out";
                 RULE.says("bundle", "not loaded", message).help(help).severity(Severity::Note)
             }
-            (Cause::NotLoaded, None) => RULE.says("file", "not loaded", format!("`{file}` was not loaded")).severity(Severity::Note),
+            (Cause::NotLoaded, None) => {
+                RULE.says("file", "not loaded", format!("`{file}` was not loaded")).severity(Severity::Note)
+            }
             (Cause::Refused(reason), _) => refused(reason),
             (Cause::Syntax(error), _) if !fault.is_certain() => refused(&error.reason),
             _ => return None,

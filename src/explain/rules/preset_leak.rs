@@ -1,13 +1,9 @@
-use super::Grade;
-use crate::yaml::Value;
-use crate::explain::Mender;
-use crate::boot::ServiceId;
-use crate::compose::RowId;
-use crate::yaml::{Fragment, Hop};
 use super::stalls::{Account, keys_of, service_names};
-use super::{Context, Diagnosis, Edit, Example, Finding, Rule, Stage};
-use crate::boot::{Breakage, Mount, MountState};
-use crate::explain::Part;
+use super::{Context, Diagnosis, Edit, Example, Finding, Grade, Rule, Stage};
+use crate::boot::{Breakage, Mount, MountState, ServiceId};
+use crate::compose::RowId;
+use crate::explain::{Mender, Part};
+use crate::yaml::{Fragment, Hop, Value};
 
 pub static RULE: Rule = Rule {
     name: "preset-leak",
@@ -37,12 +33,28 @@ fn describe(cx: &Context, mount: &Mount) -> Option<Account> {
     let MountState::Broken(Breakage::Leak(leaks)) = &mount.state else { return None };
     let (row, first) = *leaks.first()?;
     let services: Vec<_> = leaks.iter().map(|(_, service)| *service).collect();
-    let message = format!("the preset `{}` provides {} without `isolate`, so no agent can use it", mount.id, service_names(cx, &services));
-    let help = format!("put `{}` and the rows that need it in a group with `isolate: {{{}: true}}`", cx.rows()[row].label(), cx.boot.services[first].name);
-    Some(Account { diagnosis: RULE.says("no-isolate", "breaks the preset", message).help(help).fix(Grade::Guess, format!("isolate {}", service_names(cx, &services)), {
-    let leaks = leaks.clone();
-    move |mender| isolate(mender, &leaks)
-}), row, suspects: keys_of(cx, row, &[]) })
+    let message = format!(
+        "the preset `{}` provides {} without `isolate`, so no agent can use it",
+        mount.id,
+        service_names(cx, &services)
+    );
+    let help = format!(
+        "put `{}` and the rows that need it in a group with `isolate: {{{}: true}}`",
+        cx.rows()[row].label(),
+        cx.boot.services[first].name
+    );
+    Some(Account {
+        diagnosis: RULE.says("no-isolate", "breaks the preset", message).help(help).fix(
+            Grade::Guess,
+            format!("isolate {}", service_names(cx, &services)),
+            {
+                let leaks = leaks.clone();
+                move |mender| isolate(mender, &leaks)
+            },
+        ),
+        row,
+        suspects: keys_of(cx, row, &[]),
+    })
 }
 
 /// Isolates the services on their provider or, if other rows use them, on a new group around all of those.
@@ -53,13 +65,18 @@ fn isolate(mender: &mut Mender, leaks: &[(RowId, ServiceId)]) -> Option<()> {
     let names = || leaks.iter().map(|(_, service)| cx.boot.services[*service].name.clone());
     let takes_part = |row: RowId| {
         let boot = &cx.boot.rows[row];
-        leaks.iter().any(|(by, id)| *by == row || boot.uses.contains(id) || boot.needs.iter().any(|need| need.service == *id))
+        leaks.iter().any(|(by, id)| {
+            *by == row || boot.uses.contains(id) || boot.needs.iter().any(|need| need.service == *id)
+        })
     };
     if rows.below(preset).all(|row| row == provider || !takes_part(row)) {
         return names().try_for_each(|name| mender.assign(provider, &["isolate", &name], Value::Bool(true)));
     }
     let children = rows.below(preset).filter(|&row| rows[row].parent == Some(preset)).enumerate();
-    let members: Vec<_> = children.filter(|&(_, row)| takes_part(row) || rows.below(row).any(takes_part)).map(|(at, _)| at).collect();
+    let members: Vec<_> = children
+        .filter(|&(_, row)| takes_part(row) || rows.below(row).any(takes_part))
+        .map(|(at, _)| at)
+        .collect();
     let group = Value::map([
         ("id", cx.free_id(&format!("{}-group", rows[provider].label())).as_str().into()),
         ("name", "cordis:group".into()),
@@ -70,5 +87,8 @@ fn isolate(mender: &mut Mender, leaks: &[(RowId, ServiceId)]) -> Option<()> {
     let item = |at: usize| [&list[..], &[Hop::Item(at)]].concat();
     let moved: Vec<Fragment> = members.iter().rev().map(|&at| draft.cut(&item(at))).collect::<Option<_>>()?;
     draft.insert(&list, members[0], group)?;
-    moved.into_iter().rev().try_for_each(|row| draft.push(&[item(members[0]), vec!["config".into()]].concat(), row))
+    moved
+        .into_iter()
+        .rev()
+        .try_for_each(|row| draft.push(&[item(members[0]), vec!["config".into()]].concat(), row))
 }

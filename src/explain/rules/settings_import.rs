@@ -12,41 +12,70 @@ pub static RULE: Rule = Rule {
           `settings.yaml.imported` and writes each section into its own patch file, over what is written there. \
           Other profiles get nothing. A section is lost whole if no running row has its id, if a higher layer \
           sets that row's `config`, or if it holds a key that cannot be changed while DSH runs.",
-    example: Example::new("sdk", "agent-default-models:\n  model: deepseek-v4-pro\n", "agent-default-model:\n  model: deepseek-v4-pro\n")
-        .in_file("../../settings.yaml"),
+    example: Example::new(
+        "sdk",
+        "agent-default-models:\n  model: deepseek-v4-pro\n",
+        "agent-default-model:\n  model: deepseek-v4-pro\n",
+    )
+    .in_file("../../settings.yaml"),
     judge: Some(judge),
     find: Some(find),
 };
 
 fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
-    let settings = cx.settings.filter(|_| cx.loader.release.rules.imports_settings && edit.layer.kind == LayerKind::Profile)?;
+    let settings = cx
+        .settings
+        .filter(|_| cx.loader.release.rules.imports_settings && edit.layer.kind == LayerKind::Profile)?;
     let keys = edit.keys.split_first().filter(|(top, _)| &***top == "config" && edit.is_leaf())?.1;
     let (name, section) = settings.section_of(cx, edit.row_id(cx)?)?;
-    let (field, place) = settings.setting(section, keys).filter(|(field, _)| field.node.value != edit.written.value)?;
+    let (field, place) =
+        settings.setting(section, keys).filter(|(field, _)| field.node.value != edit.written.value)?;
     if why_lost(cx, name, section).is_some() {
         return None;
     }
-    let message = format!("at its next start DSH imports `settings.yaml`, and writes {} over `{}`", cx.show(&edit.keys, &field.node.value), edit.path());
-    let diagnosis = RULE.says("overwrites", "about to be overwritten by", message).link("the setting", place.clone());
+    let message = format!(
+        "at its next start DSH imports `settings.yaml`, and writes {} over `{}`",
+        cx.show(&edit.keys, &field.node.value),
+        edit.path()
+    );
+    let diagnosis =
+        RULE.says("overwrites", "about to be overwritten by", message).link("the setting", place.clone());
     let title = format!("delete `{}` from `settings.yaml`", keys.join("."));
-    Some(diagnosis.help(&title).fix(Grade::Guess, title, move |mender| delete(mender, &place)).quiet_if(edit.is_restated(cx)))
+    Some(
+        diagnosis
+            .help(&title)
+            .fix(Grade::Guess, title, move |mender| delete(mender, &place))
+            .quiet_if(edit.is_restated(cx)),
+    )
 }
 
 fn find(cx: &Context) -> Vec<Finding> {
-    let Some(settings) = cx.settings.filter(|_| cx.loader.release.rules.imports_settings) else { return Vec::new() };
+    let Some(settings) = cx.settings.filter(|_| cx.loader.release.rules.imports_settings) else {
+        return Vec::new();
+    };
     let finding = |(name, section): (&Rc<str>, &Field)| {
         let (reason, why) = why_lost(cx, name, section)?;
         let (place, profile) = (settings.0.place(section.span()), &cx.loader.launch.profile);
-        let message = format!("if `{profile}` is the first profile to start, the section `{name}` is lost: {why}");
+        let message =
+            format!("if `{profile}` is the first profile to start, the section `{name}` is lost: {why}");
         // Another profile may have the row, and may start first.
         let severity = if reason == "no-row" { Severity::Note } else { Severity::Warning };
-        let mut diagnosis = RULE.says(reason, "section not imported", message).severity(severity).help("write these values in a patch file instead");
+        let mut diagnosis = RULE
+            .says(reason, "section not imported", message)
+            .severity(severity)
+            .help("write these values in a patch file instead");
         if let Some(row) = row_for(cx, name) {
             let (values, place) = (section.node.value.clone(), place.clone());
-            diagnosis = diagnosis.fix(Grade::Guess, format!("move the section into the `config` of `{}`", cx.section_id(name)), move |mender| {
-                values.as_map()?.iter().try_for_each(|(key, field)| mender.assign(row, &["config", key], field.node.value.clone()))?;
-                delete(mender, &place)
-            });
+            diagnosis = diagnosis.fix(
+                Grade::Guess,
+                format!("move the section into the `config` of `{}`", cx.section_id(name)),
+                move |mender| {
+                    values.as_map()?.iter().try_for_each(|(key, field)| {
+                        mender.assign(row, &["config", key], field.node.value.clone())
+                    })?;
+                    delete(mender, &place)
+                },
+            );
         }
         Some(Finding { voids: vec![place.clone()], ..diagnosis.at(place) })
     };
@@ -61,10 +90,15 @@ fn row_for(cx: &Context, section: &str) -> Option<RowId> {
 /// The reason's name and its words.
 fn why_lost(cx: &Context, name: &str, section: &Field) -> Option<(&'static str, String)> {
     let Some(row) = row_for(cx, name) else {
-        return cx.composition.is_complete().then(|| ("no-row", format!("no running row has the id `{}`", cx.section_id(name))));
+        return cx
+            .composition
+            .is_complete()
+            .then(|| ("no-row", format!("no running row has the id `{}`", cx.section_id(name))));
     };
     let config = cx.last(&cx.rows()[row].object, "config");
-    if let Some(config) = config.filter(|config| matches!(cx.kind_of(config), LayerKind::Home | LayerKind::Overlay)) {
+    if let Some(config) =
+        config.filter(|config| matches!(cx.kind_of(config), LayerKind::Home | LayerKind::Overlay))
+    {
         return Some(("overridden", format!("{} decides that row's `config`", cx.place(&config))));
     }
     let whole = cx.shape(row, &[]);
@@ -72,7 +106,13 @@ fn why_lost(cx: &Context, name: &str, section: &Field) -> Option<(&'static str, 
         let field = cx.shape(row, &route(&[key]));
         whole.lacks(key) || field.first().is_some_and(|field| !field.volatile && field.children().is_empty())
     };
-    let fixed = section.node.value.as_map()?.keys().find(is_fixed).filter(|_| whole.first().is_some_and(|whole| !whole.volatile))?;
+    let fixed = section
+        .node
+        .value
+        .as_map()?
+        .keys()
+        .find(is_fixed)
+        .filter(|_| whole.first().is_some_and(|whole| !whole.volatile))?;
     Some(("not-live", format!("`{fixed}` is not a setting that DSH can change while it runs")))
 }
 

@@ -2,14 +2,12 @@
 
 use std::rc::Rc;
 
-use crate::release::RuleSet;
-use super::Grade;
-use super::or_unlist;
-use super::{Context, Diagnosis, Edit, Finding, Severity};
+use super::{Context, Diagnosis, Edit, Finding, Grade, Severity, or_unlist};
 use crate::boot::{Cause, Failure, Root, ServiceId, State};
 use crate::compose::{LayerKind, Place, RowId, Written};
 use crate::explain::{Effect, Part, listed};
 use crate::js::Step;
+use crate::release::RuleSet;
 
 /// One rule's account of a cause, before its cost is added.
 pub struct Account {
@@ -32,7 +30,10 @@ impl Account {
         if let Some(listed) =
             layer.listed.clone().filter(|it| layer.kind == LayerKind::Bundle && it.span.end > 0)
         {
-            diagnosis = or_unlist(diagnosis.link("in the bundle", std::mem::replace(&mut place, listed)), &layer.label);
+            diagnosis = or_unlist(
+                diagnosis.link("in the bundle", std::mem::replace(&mut place, listed)),
+                &layer.label,
+            );
         }
         let is_elsewhere =
             |other: &Place| other.document.path != place.document.path || other.line() != place.line();
@@ -45,7 +46,10 @@ impl Account {
 pub fn findings(cx: &Context, describe: Describe) -> Vec<Finding> {
     let finding = |cause| {
         let account = describe(cx, cause)?;
-        Some(Account { diagnosis: or_disable(cx, cause, with_cost(cx, cause, account.diagnosis)), ..account }.finding(cx))
+        Some(
+            Account { diagnosis: or_disable(cx, cause, with_cost(cx, cause, account.diagnosis)), ..account }
+                .finding(cx),
+        )
     };
     cx.boot.causes.iter().filter_map(finding).collect()
 }
@@ -163,8 +167,13 @@ fn or_disable(cx: &Context, cause: &Cause, diagnosis: Diagnosis) -> Diagnosis {
     }
     // Nothing else mends a package that the install lacks.
     let grade = if diagnosis.reason == "install" { Grade::Guess } else { Grade::Choice };
-    let diagnosis = diagnosis.fix(grade, format!("disable {}", listed(&names)), move |mender| rows.iter().try_for_each(|&row| mender.switch(row, false)));
-    Diagnosis { help: diagnosis.help.clone().or(Some(format!("mend the plugin, or disable {}", listed(&names)))), ..diagnosis }
+    let diagnosis = diagnosis.fix(grade, format!("disable {}", listed(&names)), move |mender| {
+        rows.iter().try_for_each(|&row| mender.switch(row, false))
+    });
+    Diagnosis {
+        help: diagnosis.help.clone().or(Some(format!("mend the plugin, or disable {}", listed(&names)))),
+        ..diagnosis
+    }
 }
 
 /// Makes it the error that `required` does not start.

@@ -1,4 +1,4 @@
-use super::{Context, Example, Stage, Finding, Rule, faults};
+use super::{Context, Example, Finding, Rule, Stage, faults};
 use crate::compose::{Cause, profile_names};
 use crate::explain::context::{closest, listed};
 
@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
         r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal"] } } }"#,
         r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal"] } } }"#,
     )
-    .in_file("package.json").failing_in("../wrok/package.json"),
+    .in_file("package.json")
+    .failing_in("../wrok/package.json"),
     judge: None,
     find: Some(find),
 };
@@ -22,8 +23,12 @@ fn find(cx: &Context) -> Vec<Finding> {
     let name = &launch.profile;
     faults(cx, |fault, _| {
         let diagnosis = match fault.cause {
-            Cause::InvalidProfileName => RULE.says("invalid-name", "invalid name", format!("`{name}` cannot be a profile's name")),
-            Cause::NoSuchProfile => RULE.says("missing", "no such profile", format!("there is no profile `{name}`")),
+            Cause::InvalidProfileName => {
+                RULE.says("invalid-name", "invalid name", format!("`{name}` cannot be a profile's name"))
+            }
+            Cause::NoSuchProfile => {
+                RULE.says("missing", "no such profile", format!("there is no profile `{name}`"))
+            }
             _ => return None,
         };
         let mut known = profile_names(cx.loader.files, &launch.home);

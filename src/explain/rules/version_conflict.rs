@@ -26,7 +26,11 @@ pub static RULE: Rule = Rule {
 
 fn find(cx: &Context) -> Vec<Finding> {
     let ranges = |layer: &Layer| {
-        let mut ranges: Vec<_> = requirements(&Value::from_json(&layer.manifest.as_ref()?.text).ok()?, true).ok()?.into_iter().map(|(_, range)| range).collect();
+        let mut ranges: Vec<_> = requirements(&Value::from_json(&layer.manifest.as_ref()?.text).ok()?, true)
+            .ok()?
+            .into_iter()
+            .map(|(_, range)| range)
+            .collect();
         ranges.sort();
         ranges.dedup();
         Some(ranges).filter(|ranges| !ranges.is_empty() && have_common_version(ranges))
@@ -37,11 +41,22 @@ fn find(cx: &Context) -> Vec<Finding> {
     // Of two that exclude each other, at least one excludes this DSH.
     let finding = |(at, (layer, own)): (usize, &(&Layer, Vec<String>))| {
         let rivals = asking.iter().enumerate().filter(|(other, (_, theirs))| *other < at || is_met(theirs));
-        let (rival, theirs) = rivals.map(|(_, rival)| rival).find(|(_, theirs)| !have_common_version(&[&own[..], theirs].concat()))?;
+        let (rival, theirs) = rivals
+            .map(|(_, rival)| rival)
+            .find(|(_, theirs)| !have_common_version(&[&own[..], theirs].concat()))?;
         let (name, other) = (&layer.label, &rival.label);
-        let message = format!("`{name}` asks for DSH `{}` and `{other}` for `{}`, and no version suits both", own.join(" "), theirs.join(" "));
-        let diagnosis = RULE.says("disjoint", "excludes another bundle", message).effect(Effect::Effective).link("the other bundle", rival.listed.clone()?);
-        let diagnosis = diagnosis.help(format!("update `{name}` from DSH's plugin page, or do without one of the two")).command(cx.plugin_command("update", name));
+        let message = format!(
+            "`{name}` asks for DSH `{}` and `{other}` for `{}`, and no version suits both",
+            own.join(" "),
+            theirs.join(" ")
+        );
+        let diagnosis = RULE
+            .says("disjoint", "excludes another bundle", message)
+            .effect(Effect::Effective)
+            .link("the other bundle", rival.listed.clone()?);
+        let diagnosis = diagnosis
+            .help(format!("update `{name}` from DSH's plugin page, or do without one of the two"))
+            .command(cx.plugin_command("update", name));
         Some(or_unlist(or_unlist(diagnosis, name), other).at(layer.listed.clone()?))
     };
     asking.iter().enumerate().filter(|(_, (_, own))| !is_met(own)).filter_map(finding).collect()

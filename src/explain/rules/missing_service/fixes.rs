@@ -15,7 +15,11 @@ pub(super) fn for_disabled(cx: &Context, diagnosis: Diagnosis, row: RowId, switc
 pub(super) fn renamed(cx: &Context, diagnosis: Diagnosis, row: RowId, old: &str, new: &str) -> Diagnosis {
     let inject = cx.last(&cx.rows()[row].object, "inject");
     match inject.iter().flat_map(Written::items).find(|item| item.value == old.into()) {
-        Some(item) => diagnosis.fix(Grade::Guess, format!("inject `{new}` instead of `{old}`"), replacing(&item, new.into())),
+        Some(item) => diagnosis.fix(
+            Grade::Guess,
+            format!("inject `{new}` instead of `{old}`"),
+            replacing(&item, new.into()),
+        ),
         None => diagnosis,
     }
 }
@@ -30,7 +34,13 @@ pub(super) fn only_required(cx: &Context, diagnosis: Diagnosis, row: RowId) -> D
 pub(super) fn with_stock_bundles(cx: &Context, diagnosis: Diagnosis) -> Diagnosis {
     let (catalog, profile) = (&cx.loader.release.catalog, &cx.composition.stack.profile);
     let base = catalog.templates.get("web").map(|bundles| &bundles[..bundles.len().min(1)]);
-    let stock = catalog.templates.get(&cx.loader.launch.profile).map(Vec::as_slice).or(base).unwrap_or_default().to_vec();
+    let stock = catalog
+        .templates
+        .get(&cx.loader.launch.profile)
+        .map(Vec::as_slice)
+        .or(base)
+        .unwrap_or_default()
+        .to_vec();
     let is_listed = |name: &String| profile.bundles.iter().any(|(listed, _)| listed == name);
     let missing: Vec<_> = stock.iter().filter(|name| !is_listed(name)).cloned().collect();
     if missing.is_empty() {

@@ -11,11 +11,15 @@ use crate::yaml::Value;
 pub(super) fn with_fixes(cx: &Context, diagnosis: Diagnosis, row: RowId) -> Diagnosis {
     let Some(written) = cx.rows()[row].object.child("name") else { return diagnosis };
     let name = written.value.to_js_string();
-    let named = |diagnosis: Diagnosis, grade, new: String| diagnosis.fix(grade, format!("write `name: {new}`"), replacing(&written, new.as_str().into()));
+    let named = |diagnosis: Diagnosis, grade, new: String| {
+        diagnosis.fix(grade, format!("write `name: {new}`"), replacing(&written, new.as_str().into()))
+    };
     match diagnosis.reason {
         "missing-dot" => named(diagnosis, Grade::Safe, format!("./{name}")),
         "package" | "no-built-in" => match near_name(cx, &name) {
-            Some(near) => named(diagnosis.help(format!("did you mean `{near}`?")).command(None), Grade::Guess, near),
+            Some(near) => {
+                named(diagnosis.help(format!("did you mean `{near}`?")).command(None), Grade::Guess, near)
+            }
             None => diagnosis,
         },
         "file" | "unsupported" => diagnosis.fix(Grade::Guess, "name the file where it is", move |mender| {
@@ -33,7 +37,13 @@ pub(super) fn with_fixes(cx: &Context, diagnosis: Diagnosis, row: RowId) -> Diag
 fn near_name(cx: &Context, name: &str) -> Option<String> {
     let shipped = &cx.loader.release.catalog.packages;
     let installed = cx.composition.stack.profile.json.get("dependencies").and_then(Value::as_map);
-    let known = || installed.into_iter().flat_map(|all| all.keys()).map(|key| &**key).chain(shipped.keys().map(String::as_str));
+    let known = || {
+        installed
+            .into_iter()
+            .flat_map(|all| all.keys())
+            .map(|key| &**key)
+            .chain(shipped.keys().map(String::as_str))
+    };
     if known().any(|known| Some(known) == package_name(name)) {
         return None;
     }
@@ -44,11 +54,17 @@ fn near_name(cx: &Context, name: &str) -> Option<String> {
 /// The same path with the extension that Node needs, or from the folder that the user may have had in mind.
 fn other_spellings(cx: &Context, written: &Written, name: &str) -> Option<String> {
     let (launch, document) = (cx.loader.launch, cx.place(written).document);
-    let (stem, profile) = (name.trim_end_matches(".mjs").trim_end_matches(".js"), format!("./profiles/{}/", launch.profile));
+    let (stem, profile) =
+        (name.trim_end_matches(".mjs").trim_end_matches(".js"), format!("./profiles/{}/", launch.profile));
     let bare = stem.trim_start_matches("./");
     let bases = [stem.to_owned(), format!("../../{bare}"), format!("{profile}{bare}")];
-    let mut spellings = bases.iter().flat_map(|base| [".mjs", ".js", ".cjs", ".ts", "/index.mjs", "/index.js"].map(|end| format!("{base}{end}")));
-    spellings.find(|new| new != name && cx.loader.files.kind(&launch.platform.resolve(path::parent(&document.path), new)) == Kind::File)
+    let mut spellings = bases.iter().flat_map(|base| {
+        [".mjs", ".js", ".cjs", ".ts", "/index.mjs", "/index.js"].map(|end| format!("{base}{end}"))
+    });
+    spellings.find(|new| {
+        new != name
+            && cx.loader.files.kind(&launch.platform.resolve(path::parent(&document.path), new)) == Kind::File
+    })
 }
 
 /// Copies the plugin's folder, or just its file if it has none of its own, to where DSH's packages are found.
@@ -59,7 +75,11 @@ fn relocate(mender: &mut Mender, row: RowId, written: &Written) -> Option<()> {
     let (folder, base) = (path::parent(&file), path::parent(&patch.path));
     let holds = |inner: &str| path::below(inner, folder).is_some();
     let is_own_folder = !holds(base) && !holds(&launch.home);
-    let shelf = if cx.kind_of(written) == LayerKind::Home { launch.in_home("profiles/plugins") } else { launch.in_profile("plugins") };
+    let shelf = if cx.kind_of(written) == LayerKind::Home {
+        launch.in_home("profiles/plugins")
+    } else {
+        launch.in_profile("plugins")
+    };
     let target = if is_own_folder { path::join(&shelf, path::name(folder)) } else { shelf };
     let mut pending = vec![if is_own_folder { folder.to_owned() } else { file.clone() }];
     for _ in 0..limits::COPIED_FILES {
@@ -69,7 +89,10 @@ fn relocate(mender: &mut Mender, row: RowId, written: &Written) -> Option<()> {
             return mender.replace(written, Value::from(name.as_str()));
         };
         if files.kind(&source) == Kind::Folder {
-            let names = files.list(&source).into_iter().filter(|name| !name.starts_with('.') && name != "node_modules");
+            let names = files
+                .list(&source)
+                .into_iter()
+                .filter(|name| !name.starts_with('.') && name != "node_modules");
             pending.extend(names.map(|name| path::join(&source, &name)));
         } else {
             let Content::Bytes(bytes) = files.read(&source) else { return None };

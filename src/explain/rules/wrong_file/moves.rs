@@ -20,8 +20,16 @@ pub(super) fn copy_entries(mender: &mut Mender, start: &Place, target: &str) -> 
     let is_empty = root.value == Value::list([]);
     let lines = entries.lines().filter(|line| line.trim_end() != "[]");
     draft.rewrite(|text| {
-        let kept = if is_empty { [&text[..root.span.start], text[root.span.end..].trim_start()].concat() } else { text.into() };
-        let gap = if kept.trim_start_matches('\u{feff}').is_empty() || kept.ends_with(['\n', '\r']) { "" } else { end };
+        let kept = if is_empty {
+            [&text[..root.span.start], text[root.span.end..].trim_start()].concat()
+        } else {
+            text.into()
+        };
+        let gap = if kept.trim_start_matches('\u{feff}').is_empty() || kept.ends_with(['\n', '\r']) {
+            ""
+        } else {
+            end
+        };
         Some(kept + gap + &lines.flat_map(|line| [line, end]).collect::<String>())
     })
 }
@@ -30,6 +38,10 @@ pub(super) fn move_entries(mender: &mut Mender, start: &Place, target: &str) -> 
     copy_entries(mender, start, target)?;
     let (head, _) = entries_from(mender, start)?;
     let draft = mender.draft(&start.document.path)?;
-    let empty_list = if head.lines().any(|line| line.starts_with("[]")) { String::new() } else { format!("[]{}", draft.line_end()) };
+    let empty_list = if head.lines().any(|line| line.starts_with("[]")) {
+        String::new()
+    } else {
+        format!("[]{}", draft.line_end())
+    };
     draft.rewrite(|_| Some(head + &empty_list))
 }
