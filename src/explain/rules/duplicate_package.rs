@@ -3,10 +3,10 @@ use indexmap::IndexMap;
 use super::stalls::{Account, keys_of};
 use super::{Context, Example, Finding, Rule, Stage};
 use crate::boot::{Finder, State};
-use crate::js::package_name;
 use crate::compose::{LayerKind, RowId};
 use crate::explain::Effect;
 use crate::files::path;
+use crate::js::package_name;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-package",

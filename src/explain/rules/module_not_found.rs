@@ -3,10 +3,9 @@ mod fixes;
 use super::stalls::{self, Account, keys_of};
 use super::{Context, Example, Finding, Rule, Severity, Stage};
 use crate::boot::{Cause, Failure, Finder, Off, State};
-use crate::js::package_name;
 use crate::compose::{Document, Place, RowId};
 use crate::files::path;
-use crate::js::{self, FailureKind};
+use crate::js::{self, FailureKind, package_name};
 
 pub static RULE: Rule = Rule {
     name: "module-not-found",
