@@ -24,7 +24,7 @@ pub struct PresetCopy {
     pub preset: String,
     /// The row that holds the preset, in releases where presets are rows.
     pub holder: Option<RowId>,
-    pub row: Option<RowId>,
+    pub row: RowId,
     pub place: Place,
 }
 
@@ -129,12 +129,7 @@ impl<'a> Context<'a> {
             let preset =
                 name.map_or_else(|| rows[holder].label().to_owned(), |name| name.value.to_js_string());
             let holder = Some(holder).filter(|&holder| !rows.is_preset_folder(holder));
-            Some(PresetCopy {
-                preset,
-                holder,
-                row: holder.and(Some(row)),
-                place: self.place(&rows[row].object),
-            })
+            Some(PresetCopy { preset, holder, row, place: self.place(&rows[row].object) })
         };
         rows.with_id(id).iter().filter_map(copy).collect()
     }

@@ -102,7 +102,7 @@ impl Setting {
 
 /// The presets' copies of a row that is off in their favour, or else the row itself.
 fn stand_ins(cx: &Context, row: RowId) -> Vec<RowId> {
-    let copies: Vec<_> = cx.replacing_copies(row).iter().filter_map(|copy| copy.row).collect();
+    let copies: Vec<_> = cx.replacing_copies(row).iter().map(|copy| copy.row).collect();
     if copies.is_empty() { vec![row] } else { copies }
 }
 

@@ -118,7 +118,7 @@ impl Inspection<'_> {
         let rows = &self.composition.rows;
         let in_preset = |name: &str| {
             let (preset, id) = name.split_once('/')?;
-            self.context().preset_copies(id).into_iter().find(|copy| copy.preset == preset)?.row
+            Some(self.context().preset_copies(id).into_iter().find(|copy| copy.preset == preset)?.row)
         };
         let row =
             |name: &str| rows.at(name).or(rows.with_id(name).first().copied()).or_else(|| in_preset(name));

@@ -128,6 +128,7 @@ impl<'a> Mender<'a> {
 
     /// Removes a key, a row or an entry, and with it an entry that would be left with nothing to do.
     pub fn remove(&mut self, written: &Written) -> Option<()> {
+        let is_in_entry = self.cx.tree().patches[written.step].entry.file == written.file;
         let (draft, mut route) = self.spot(written)?;
         let root = draft.root()?.value;
         // An emptied `config` would still replace the one below it.
@@ -140,7 +141,8 @@ impl<'a> Mender<'a> {
             route.pop();
         }
         draft.remove(&route)?;
-        let entry = draft.root()?.value.at(route.get(..1)?).cloned().filter(|_| route.len() > 1);
+        let entry =
+            draft.root()?.value.at(route.get(..1)?).cloned().filter(|_| is_in_entry && route.len() > 1);
         let is_idle = |entry: Value| {
             let has_rows = entry.get("insert").and_then(Value::as_list).is_some_and(|rows| !rows.is_empty());
             let mut keys = entry.as_map().into_iter().flat_map(|map| map.keys());

@@ -73,7 +73,7 @@ impl Mender<'_> {
     /// A row that no patch reaches is changed as part of its parent's `config`.
     fn open_through_parent(&mut self, row: RowId, path: &[Hop]) -> Option<Spot<'_>> {
         let rows = self.cx.rows();
-        let parent = rows[row].parent?;
+        let parent = rows[row].parent.filter(|&parent| !rows.is_preset_folder(parent))?;
         let position =
             rows.iter().filter(|(other, sibling)| sibling.parent == Some(parent) && *other < row).count();
         let list: &[&str] =

@@ -1,4 +1,5 @@
 use super::{Context, Diagnosis, Edit, Example, Grade, Rule, Stage};
+use crate::compose::Nesting;
 use crate::explain::context::{PresetCopy, listed};
 use crate::explain::mend::leaves;
 use crate::yaml::{Value, route};
@@ -40,59 +41,56 @@ pub(super) fn with_remedies(
     copies: &[PresetCopy],
     edit: &Edit,
 ) -> Diagnosis {
-    let Some(holder) = copies.first().and_then(|copy| copy.holder) else {
-        let diagnosis = diagnosis.help(
-            "copy the preset to `.agent-presets/` in the home under a new id, and make the change there",
-        );
-        return copies.iter().fold(diagnosis, |diagnosis, copy| as_own_preset(cx, diagnosis, copy, edit));
-    };
-    let help = format!(
-        "patch `{}` with its whole `config`, and make the change in `plugins`",
-        cx.rows()[holder].label()
-    );
-    let within = |diagnosis: Diagnosis, grade, copies: &[PresetCopy]| {
+    let mut diagnosis = diagnosis.help(match copies.first().and_then(|copy| copy.holder) {
+        Some(holder) => format!(
+            "patch `{}` with its whole `config`, and make the change in `plugins`",
+            cx.rows()[holder].label()
+        ),
+        None => "make the change in a preset of your own, in `.agent-presets/` in the home".into(),
+    });
+    let (open, sealed): (Vec<_>, Vec<_>) = copies
+        .iter()
+        .partition(|copy| copy.holder.is_some() || cx.kind_of(&cx.rows()[copy.row].object).is_own());
+    let each = open.chunks(1).filter(|_| open.len() > 1).map(|one| (Grade::Choice, one));
+    for (grade, copies) in [(Grade::Guess, &open[..])].into_iter().filter(|_| !open.is_empty()).chain(each) {
         let presets: Vec<_> = copies.iter().map(|copy| &copy.preset).collect();
-        let title = format!("make the change in {}, restated whole in your file", listed(&presets));
-        let rows: Vec<_> = copies.iter().filter_map(|copy| copy.row).collect();
+        let is_restated = copies.iter().any(|copy| !cx.kind_of(&cx.rows()[copy.row].object).is_own());
+        let title = format!(
+            "make the change in {}{}",
+            listed(&presets),
+            if is_restated { ", restated whole in your file" } else { "" }
+        );
+        let rows: Vec<_> = copies.iter().map(|copy| copy.row).collect();
         let (key, written) = (edit.keys.first().cloned(), edit.written.clone());
-        diagnosis.fix(grade, title, move |mender| {
+        diagnosis = diagnosis.fix(grade, title, move |mender| {
             rows.iter().try_for_each(|&row| mender.merge_into(row, key.as_deref().as_slice(), &written))?;
             mender.remove(&written)
-        })
-    };
-    let diagnosis = within(diagnosis.help(help), Grade::Guess, copies);
-    copies
-        .chunks(1)
-        .filter(|_| copies.len() > 1)
-        .fold(diagnosis, |diagnosis, one| within(diagnosis, Grade::Choice, one))
+        });
+    }
+    sealed.into_iter().fold(diagnosis, |diagnosis, copy| as_own_preset(cx, diagnosis, copy, edit))
 }
 
 /// Where presets are folders, DSH's own cannot be changed or shadowed, so the change goes into a copy.
 fn as_own_preset(cx: &Context, diagnosis: Diagnosis, copy: &PresetCopy, edit: &Edit) -> Diagnosis {
-    let registry = cx.rows().with_id("agent-presets").first().copied();
-    let default = registry.and_then(|row| cx.last(&cx.rows()[row].object, "config")?.child("default"));
+    let roster = cx.rows().ancestors(copy.row).find(|&row| cx.rows()[row].nesting == Nesting::Roster);
+    let default = roster.and_then(|row| cx.last(&cx.rows()[row].object, "config")?.child("default"));
+    let is_default = default.is_some_and(|default| default.value == copy.preset.as_str().into());
     let (id, place) = (format!("my-{}", copy.preset), copy.place.clone());
-    let is_default = default.is_some_and(|default| {
-        default.value == copy.preset.as_str().into() || default.value == id.as_str().into()
-    });
     let (key, written) = (edit.keys.first().cloned(), edit.written.clone());
     let title =
         format!("make the change in a copy of `{}`, `{id}`, and make that the default preset", copy.preset);
     diagnosis.fix(if is_default { Grade::Guess } else { Grade::Choice }, title, move |mender| {
         let file = |name: &str| mender.cx.loader.launch.in_home(&format!(".agent-presets/{id}/{name}"));
         let (about, rows) = (file("preset.yml"), file("agent.cordis.yml"));
-        mender.draft(&about)?.set(&["name".into()], Value::from(id.as_str()))?;
         // A preset that reads files beside its own cannot be copied from its rows alone.
         let original = Some(&place.document.text).filter(|text| !text.contains("baseUrl"))?;
+        mender.create(&about, format!("name: {id}\n").as_bytes())?;
+        mender.create(&rows, original.as_bytes())?;
         let (draft, row) = (mender.draft(&rows)?, place.document.yaml().ok()?.route_to(place.span));
-        draft.rewrite(|text| Some(if text.is_empty() { original.clone() } else { text.into() }))?;
-        draft.root()?.value.at(&row)?.get("id").filter(|id| {
-            Some(*id) == place.document.yaml().ok().and_then(|root| root.value.at(&row)?.get("id"))
-        })?;
         for (keys, leaf) in leaves(key.as_deref().as_slice(), &written) {
             draft.set(&[&row[..], &route(&keys)].concat(), leaf.value)?;
         }
-        mender.assign(registry?, &["config", "default"], Value::from(id.as_str()))?;
+        mender.assign(roster?, &["config", "default"], Value::from(id.as_str()))?;
         mender.remove(&written)
     })
 }

@@ -1,10 +1,10 @@
 //! Other names, and another place, under which a module would be found.
 
-use crate::boot::package_name;
 use crate::compose::{LayerKind, RowId, Written};
 use crate::explain::mend::replacing;
 use crate::explain::{Context, Diagnosis, Grade, Mender, closest};
 use crate::files::{Content, Kind, path};
+use crate::js::package_name;
 use crate::limits;
 use crate::yaml::Value;
 

@@ -57,7 +57,7 @@ pub(super) fn preset_folders(cx: &Context) -> Vec<Finding> {
     let holders = rows.iter().filter(|(_, row)| row.nesting == Nesting::Preset);
     let ids: Vec<_> =
         holders.filter_map(|(_, row)| cx.last(&row.object, "config")?.value.get("id").cloned()).collect();
-    if ids.is_empty() {
+    if ids.is_empty() || !cx.loader.release.rules.presets_are_rows {
         return Vec::new();
     }
     let finding = |id: String| {
