@@ -124,7 +124,7 @@ impl Run<'_> {
         };
         self.risk(row, unread.map(|reason| Doubt::new(row, DoubtKind::Code, reason)), Could::STALL);
         match plan.get(row, "inject").is_some_and(|it| it.value.is_truthy() && it.id().is_none()) {
-            true if plan.has_group_flag(row) => {
+            true if plan.has_group_flag(row) || plan.loader.release.rules.rejects_bare_inject => {
                 Err(State::Failed(Failure::InvalidRow { key: "inject", expected: "a list or a mapping" }))
             }
             true => Err(State::Disabled(Off::MalformedInject)),

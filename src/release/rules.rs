@@ -22,6 +22,8 @@ pub struct RuleSet {
     pub imports_settings: bool,
     /// Two rows with one id in one list stop DSH. Otherwise the later one runs.
     pub rejects_duplicate_ids: bool,
+    /// A row whose `inject` is a text fails. Otherwise it switches itself off.
+    pub rejects_bare_inject: bool,
     pub required: Required,
     /// The services that the launcher provides before any row starts.
     pub launcher_services: &'static [&'static str],
@@ -128,6 +130,7 @@ impl RuleSet {
             presets_are_rows: declarative,
             imports_settings: declarative,
             rejects_duplicate_ids: !best_effort,
+            rejects_bare_inject: !best_effort,
             required: match (best_effort, since("0.2.1-0"), after(NEWEST_KNOWN)) {
                 (false, ..) => Required::All,
                 (_, false, _) => Required::Ids(&REQUIRED_IDS[..7]),

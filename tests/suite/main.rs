@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod boot;
 mod cases;
 mod cli;
 mod dump;
