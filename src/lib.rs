@@ -26,6 +26,10 @@ pub mod fix;
 
 pub mod assist;
 
+pub mod graph;
+
+pub mod workspace;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 

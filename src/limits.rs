@@ -14,6 +14,9 @@ pub const ARCHIVE_ENTRIES: usize = 2_000_000;
 /// DSH's runtime executable, inflated from its wheel. It is about 300 MiB.
 pub const RUNTIME_BYTES: u64 = 768 * MIB;
 
+/// Rows and services in one drawing of the graph. A stock profile has about 300.
+pub const GRAPH_NODES: usize = 2000;
+
 /// Links followed for one path: Linux's own bound, which also ends a loop.
 pub const LINK_HOPS: usize = 40;
 

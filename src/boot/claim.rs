@@ -242,10 +242,17 @@ impl Claim {
             Self::Service(id) => format!("the service `{}`", services[*id].name),
             Self::Name { registry: Registry::FallbackRoute, .. } => "the fallback route".into(),
             Self::Name { registry, name, .. } => {
-                format!("the {} `{}`", about(*registry).0, crate::secrets::mask_text(name))
+                format!("the {} `{}`", registry.noun(), crate::secrets::mask_text(name))
             }
             Self::Preset(id) => format!("the preset `{id}`"),
         }
+    }
+}
+
+impl Registry {
+    /// What it holds, such as "tool".
+    pub fn noun(self) -> &'static str {
+        about(self).0
     }
 }
 

@@ -89,6 +89,8 @@ pub enum Command {
         #[arg(allow_negative_numbers = true)]
         value: String,
     },
+    /// Draw the rows and the services between them, as Mermaid, SVG or JSON
+    Graph(super::graph::Options),
     /// Take back the last fix or set
     Undo,
     /// Describe a rule, with a failing and a mended example
@@ -105,6 +107,10 @@ pub enum Command {
 pub enum Format {
     Text,
     Json,
+    /// For `graph`
+    Svg,
+    /// For `graph`, where it is the same as text
+    Mermaid,
 }
 
 fn services_of(text: &str) -> Result<(String, Vec<String>), &'static str> {

@@ -5,6 +5,7 @@ mod cache;
 mod disk;
 mod explain;
 mod fix;
+mod graph;
 mod locate;
 mod render;
 mod setup;
@@ -45,6 +46,10 @@ pub fn main() -> ExitCode {
 /// Runs a command, and says whether it found all well.
 fn run(args: &Args) -> Result<bool, Error> {
     match &args.command {
+        Command::Graph(options) => graph::graph(args, options),
+        _ if matches!(args.format, Format::Svg | Format::Mermaid) => {
+            Err(Error::Message("only `graph` has that format; use `text` or `json`".into()))
+        }
         Command::Dump => print_dump(&setup::session(args)?),
         Command::Check => {
             let session = setup::session(args)?;
@@ -90,7 +95,7 @@ fn print_dump(session: &Session) -> Result<bool, Error> {
 fn print(format: Format, data: &impl Serialize, text: impl FnOnce() -> String) -> io::Result<()> {
     match format {
         Format::Json => io::stdout().write_all((serde_json::to_string_pretty(data)? + "\n").as_bytes()),
-        Format::Text => anstream::stdout().write_all(text().as_bytes()),
+        _ => anstream::stdout().write_all(text().as_bytes()),
     }
 }
 

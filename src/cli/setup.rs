@@ -45,6 +45,7 @@ pub fn session(args: &Args) -> Result<Session, Error> {
         cwd: Some(cwd),
         user_home,
         home,
+        ..Launch::of("")
     };
     let catalog = Rc::new(cache::catalog(&locate::find(args.dsh.as_deref())?)?);
     let release = Release::borrowing(args.as_version.clone().unwrap_or(catalog.version.clone()), catalog);

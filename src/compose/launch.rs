@@ -13,6 +13,8 @@ pub struct Launch {
     pub profile: String,
     /// The `--patch` files, in order.
     pub patches: Vec<String>,
+    /// Bundles to try, as if the profile listed them last.
+    pub trial_bundles: Vec<String>,
     /// The app's own arguments.
     pub args: Vec<String>,
     pub platform: Platform,
@@ -61,6 +63,7 @@ impl Launch {
             home: Self::UNKNOWN_HOME.into(),
             profile: profile.into(),
             patches: Vec::new(),
+            trial_bundles: Vec::new(),
             args: Vec::new(),
             platform: Platform::default(),
             cwd: None,

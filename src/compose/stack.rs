@@ -115,7 +115,7 @@ impl Layer {
 
 impl Loader<'_> {
     pub(super) fn stack(&self) -> Stack {
-        let profile = self.profile();
+        let mut profile = self.profile();
         let (exemptions, exemptions_fault) = match self.exemptions() {
             Ok(exemptions) => (exemptions, None),
             Err(fault) => {
@@ -135,6 +135,15 @@ impl Loader<'_> {
                 .map(|(name, listed)| self.bundle(&profile, name, listed, &exemptions))
                 .collect(),
         };
+        for name in &self.launch.trial_bundles {
+            if layers.iter().all(|layer| layer.label != *name) {
+                let path = self.launch.in_profile(&format!("node_modules/{name}/package.json"));
+                let manifest = self.document(&path).unwrap_or_else(|fault| fault.place.document);
+                let listed = manifest.place_of(&["name"]);
+                layers.push(self.bundle(&profile, name, &listed, &exemptions));
+                profile.bundles.push((name.clone(), listed));
+            }
+        }
         layers.extend(own);
         Stack { profile, exemptions, exemptions_fault, layers }
     }

@@ -69,6 +69,13 @@ pub struct Alternative {
     pub problem: Option<String>,
 }
 
+impl RowState {
+    /// The state's name in reports.
+    pub fn word(self) -> &'static str {
+        ["active", "pending", "failed", "disabled", "unknown", "absent"][self as usize]
+    }
+}
+
 impl From<&boot::Outcome> for Outcome {
     fn from(outcome: &boot::Outcome) -> Self {
         match outcome {

@@ -3,13 +3,15 @@
 mod boot;
 mod cascade;
 mod contents;
+mod plugin;
 mod report;
 mod steps;
 mod why;
 
 pub use boot::{Alternative, ExpressionReport, PresetReport, RowReport, RowState};
 pub use cascade::{Cascade, KeyCascade, Standing, Write};
-pub use contents::find_home;
+pub use contents::{Found, find_home, recognise};
+pub use plugin::{PluginDetail, ServiceFact};
 pub use report::{EditReport, FindingReport, LayerReport, LayerState, LinkReport, Location, Outcome, Report};
 pub use steps::{Change, DiffLine, RowDiff, StepView, TreeRow};
 pub use why::{Answer, Target, WhyError};

@@ -189,7 +189,7 @@ impl Inspection<'_> {
         LayerReport { name, kind: layer.kind, state, files }
     }
 
-    pub(super) fn edit_report(&self, verdict: &Verdict) -> EditReport {
+    pub fn edit_report(&self, verdict: &Verdict) -> EditReport {
         let diagnosis = verdict.diagnosis.as_deref();
         let plain = if verdict.is_partial { "partly in effect" } else { "in effect" };
         EditReport {

@@ -61,12 +61,6 @@ impl Inspection<'_> {
         let mut view = StepView::default();
         for (id, row) in rows.iter() {
             let object = &row.object;
-            let sets = tree.keys(object, at).into_iter().flat_map(|key| tree.patched(object, &key));
-            let mut steps: Vec<_> =
-                sets.map(|write| write.step).filter(|&step| step < at).chain([object.step]).collect();
-            steps.sort_unstable();
-            let mut layers: Vec<_> = steps.iter().map(|&step| tree.patches[step].layer).collect();
-            layers.dedup();
             let change = start.and_then(|start| match object.step >= start {
                 true => Some(Change::Added),
                 false => (tree.value(object, start) != tree.value(object, at)).then_some(Change::Changed),
@@ -84,11 +78,23 @@ impl Inspection<'_> {
                 depth: row.depth,
                 in_preset: row.preset.is_some(),
                 state: layer.is_none().then(|| self.row_state(id)),
-                layers,
+                layers: self.layers_of(object, at),
                 change,
             });
         }
         view
+    }
+
+    /// The layer that inserted a row, then those that set a key on it before the step `at`.
+    pub fn layers_of(&self, object: &Written, at: Step) -> Vec<LayerId> {
+        let tree = &self.composition.tree;
+        let sets = tree.keys(object, at).into_iter().flat_map(|key| tree.patched(object, &key));
+        let mut steps: Vec<_> =
+            sets.map(|write| write.step).filter(|&step| step < at).chain([object.step]).collect();
+        steps.sort_unstable();
+        let mut layers: Vec<_> = steps.iter().map(|&step| tree.patches[step].layer).collect();
+        layers.dedup();
+        layers
     }
 
     fn row_text(&self, row: &Written, at: Step) -> String {

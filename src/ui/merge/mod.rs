@@ -1,0 +1,34 @@
+//! The Merge view: the tree after any layer, and for one row the cascade of each key.
+
+mod cascade;
+mod plugin;
+mod stepper;
+mod tree;
+
+use leptos::prelude::*;
+
+use crate::state::State;
+use crate::tone::Tone;
+use crate::widgets::sign;
+
+#[component]
+pub fn Merge() -> impl IntoView {
+    let state = State::get();
+    let is_stale = state.part(|view| view.is_stale);
+    view! {
+        <div class="merge" class:stale=is_stale>
+            <Show when=move || is_stale.get()>
+                <p class="stale-note" data-testid="stale">
+                    {sign(Tone::Warn)} "Stale: a file does not parse, so this is the last good result."
+                </p>
+            </Show>
+            <stepper::Stepper />
+            <tree::Tree />
+            <div class="detail">
+                <cascade::Cascade />
+                <plugin::Plugin />
+                <stepper::Diffs />
+            </div>
+        </div>
+    }
+}

@@ -1,0 +1,188 @@
+//! What the page shows after each keystroke, from one inspection.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Detected, InputId, Loaded, is_half_typed};
+use crate::compose::LayerId;
+use crate::explain::{Effect, Part, Severity};
+use crate::files::path::Platform;
+use crate::inspect::{Cascade, EditReport, Inspection, PluginDetail, Report, RowState, StepView};
+use crate::release::Version;
+
+/// What the user is looking at.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Focus {
+    /// The file in the editor, and the line of the cursor.
+    pub file: Option<String>,
+    pub line: u32,
+    pub row: Option<String>,
+    /// The layer after which the tree is shown. `None` for the final tree.
+    pub step: Option<LayerId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub setup: Setup,
+    /// Without its rows and edits, of which the other fields have what is shown.
+    pub report: Report,
+    /// How many rows are in each state.
+    pub states: Vec<(RowState, usize)>,
+    /// How many edits have no effect, not counting the parts of those.
+    pub dead_edits: usize,
+    /// The file that `marks` are for, and the verdicts in it.
+    pub file: Option<String>,
+    pub marks: Vec<Mark>,
+    /// The verdict of the cursor's line.
+    pub verdict: Option<EditReport>,
+    pub tree: StepView,
+    pub cascade: Option<Cascade>,
+    pub plugin: Option<PluginDetail>,
+    /// The name of every service.
+    pub services: Vec<String>,
+    /// A file does not parse, so `tree` and `cascade` are those from before it was edited.
+    pub is_stale: bool,
+}
+
+/// What was opened, and what was made of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub inputs: Vec<InputView>,
+    pub profiles: Vec<String>,
+    pub profile: String,
+    pub version: Detected<Version>,
+    pub platform: Detected<Platform>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct InputView {
+    pub id: InputId,
+    pub name: String,
+    /// What it is taken for, or why it cannot be used.
+    pub role: Result<String, String>,
+}
+
+/// A verdict beside a line of the editor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    pub line: u32,
+    pub effect: Effect,
+    pub severity: Option<Severity>,
+    pub label: String,
+}
+
+impl Loaded {
+    pub(super) fn view(&mut self, focus: &Focus) -> View {
+        let inspection = self.session.inspect();
+        let mut report = inspection.report();
+        let mut states: Vec<(RowState, usize)> = Vec::new();
+        for row in std::mem::take(&mut report.rows) {
+            match states.iter_mut().find(|(state, _)| *state == row.state) {
+                Some((_, count)) => *count += 1,
+                None => states.push((row.state, 1)),
+            }
+        }
+        states.sort_by_key(|(state, _)| *state as u8);
+        report.presets.clear();
+        let edits = std::mem::take(&mut report.edits);
+        let file = focus.file.as_deref().unwrap_or_default();
+        let is_good = !is_half_typed(&inspection.composition);
+        let mut view = View {
+            setup: self.setup.clone(),
+            states,
+            dead_edits: dead_edits(&edits),
+            file: focus.file.clone(),
+            marks: marks(&edits, &report, file),
+            verdict: inspection.verdict_at(file, focus.line).map(|verdict| inspection.edit_report(verdict)),
+            report,
+            tree: StepView::default(),
+            cascade: None,
+            plugin: None,
+            services: Vec::new(),
+            is_stale: !is_good && self.last_good.is_some(),
+        };
+        if view.is_stale {
+            drop(inspection);
+            self.with_last_good(|inspection| view.add_tree(inspection, focus));
+        } else {
+            view.add_tree(&inspection, focus);
+            self.last_good = is_good.then(|| self.session.files.clone());
+        }
+        view
+    }
+
+    /// Inspects the files as they are or, if one is half typed, as they last were when all parsed.
+    pub(super) fn with_last_good<T>(&mut self, question: impl FnOnce(&Inspection) -> T) -> T {
+        let inspection = self.session.inspect();
+        let Some(good) = self.last_good.clone().filter(|_| is_half_typed(&inspection.composition)) else {
+            return question(&inspection);
+        };
+        drop(inspection);
+        self.session.files = good;
+        question(&self.session.inspect())
+    }
+}
+
+impl View {
+    fn add_tree(&mut self, inspection: &Inspection, focus: &Focus) {
+        let composition = &inspection.composition;
+        let step = focus.step.filter(|layer| layer.0 < composition.stack.layers.len());
+        let at = inspection.step_after(step);
+        let earlier = step.map(|_| composition.tree.rows(at));
+        let rows = earlier.as_ref().unwrap_or(&composition.rows);
+        self.tree = inspection.step_view(rows, step);
+        let row = focus.row.as_deref().and_then(|address| rows.at(address));
+        self.cascade = row.map(|row| inspection.cascade(rows, row, at));
+        self.plugin = row.filter(|_| step.is_none()).map(|row| inspection.plugin_detail(row));
+        self.services = inspection.boot.services.iter().map(|service| service.name.to_string()).collect();
+    }
+}
+
+/// Each edit with the one that holds it. Edits come in file order, each before its parts.
+fn with_parents(edits: &[EditReport]) -> impl Iterator<Item = (&EditReport, Option<&EditReport>)> {
+    let mut open: Vec<&EditReport> = Vec::new();
+    edits.iter().map(move |edit| {
+        let holds = |outer: &EditReport| {
+            outer.file == edit.file && outer.line <= edit.line && edit.end_line <= outer.end_line
+        };
+        while open.pop_if(|outer| !holds(outer)).is_some() {}
+        let parent = open.last().copied();
+        open.push(edit);
+        (edit, parent)
+    })
+}
+
+fn dead_edits(edits: &[EditReport]) -> usize {
+    let is_dead = |edit: &EditReport| edit.verdict == Effect::NoEffect;
+    with_parents(edits).filter(|(edit, parent)| is_dead(edit) && !parent.is_some_and(is_dead)).count()
+}
+
+/// One mark for each line that has something of its own to say. A finding outranks a verdict on its line.
+fn marks(edits: &[EditReport], report: &Report, file: &str) -> Vec<Mark> {
+    let is_news = |(edit, parent): &(&EditReport, Option<&EditReport>)| {
+        let repeats = parent.is_some_and(|parent| parent.label == edit.label && parent.line != edit.line);
+        let is_plain_key = edit.part == Part::Key && edit.rule.is_none();
+        edit.file == file && !is_plain_key && !(repeats && edit.rule.is_some())
+    };
+    let verdicts = with_parents(edits).filter(is_news).map(|(edit, _)| Mark {
+        line: edit.line,
+        effect: edit.verdict,
+        severity: edit.severity,
+        label: edit.label.clone(),
+    });
+    let findings = report.findings.iter().filter(|finding| finding.file == file).map(|finding| Mark {
+        line: finding.line,
+        effect: Effect::Unknown,
+        severity: Some(finding.severity),
+        label: finding.rule.replace('-', " "),
+    });
+    let mut marks: Vec<_> = verdicts.chain(findings).collect();
+    let weight = |mark: &Mark| match (mark.severity, mark.effect) {
+        (Some(Severity::Error), _) => 0,
+        (Some(Severity::Warning), _) => 1,
+        (_, Effect::NoEffect) => 2,
+        _ => 3,
+    };
+    marks.sort_by_key(|mark| (mark.line, weight(mark)));
+    marks.dedup_by_key(|mark| mark.line);
+    marks
+}
