@@ -47,7 +47,8 @@ async function siteBytes(path: string): Promise<Uint8Array> {
   const url = siteUrl(path);
   if (url.protocol === "file:") return (await import("node:fs/promises")).readFile(url);
   const response = await fetch(url);
-  if (!response.ok) throw new Error(`this site has no ${path} (status ${response.status})`);
+  const hint = path.startsWith("catalogs/") ? "; `./dev serve --all-releases` builds every catalog" : "";
+  if (!response.ok) throw new Error(`this site has no ${path} (status ${response.status})${hint}`);
   return new Uint8Array(await response.arrayBuffer());
 }
 

@@ -28,6 +28,12 @@ pub mod assist;
 
 pub mod graph;
 
+pub mod evidence;
+
+pub mod audit;
+
+pub mod upgrade;
+
 pub mod workspace;
 
 #[cfg(feature = "cli")]

@@ -107,3 +107,6 @@ pub const JS_FACTS: usize = 1_000;
 
 /// Files and folders of one plugin that a fix copies. More than that is a project, to be moved by hand.
 pub const COPIED_FILES: usize = 64;
+
+/// Places in one log where one of DSH's messages is looked into. A failed start names each row at most a few times.
+pub const LOG_MATCHES: usize = 5_000;

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::run::Run;
 use super::surroundings::Moment;
 use super::switch::Switch;
-use super::{Absence, Could, Doubt, DoubtKind, Failure, Need, Off, RowBoot, State};
+use super::{Absence, Could, Doubt, DoubtKind, Failure, Need, Off, RowBoot, Seen, State};
 use crate::compose::{Nesting, RowId};
 use crate::js::{Exported, Loading, Term};
 use crate::yaml::Value;
@@ -24,8 +24,14 @@ impl Run<'_> {
             Some(Value::Map(names)) => names.keys().map(|name| name.to_string()).collect(),
             _ => Vec::new(),
         };
+        let sighting = plan.planned[row].seen.clone();
+        let is_open = plugin.map_or(module.is_some(), |plugin| plugin.inject.more.is_some());
+        let of_run = match &sighting {
+            Some(Seen::Pending(missing)) if is_open => missing.clone(),
+            _ => Vec::new(),
+        };
         let (mut needs, mut seen) = (Vec::new(), HashSet::default());
-        for (name, place) in of_plugin.chain(of_row.into_iter().map(|name| (name, None))) {
+        for (name, place) in of_plugin.chain(of_row.into_iter().chain(of_run).map(|name| (name, None))) {
             let service = self.service_of(row, &name);
             needs.extend(seen.insert(service).then_some(Need { service, place }));
         }
@@ -39,7 +45,8 @@ impl Run<'_> {
         };
         let uses = services(effects.iter().flat_map(|effects| effects.nested_injects.values()).collect());
         let offers = services(effects.iter().flat_map(|effects| effects.provides.values()).collect());
-        RowBoot { state, module, is_shipped: plan.is_shipped(row), needs, uses, offers, ..RowBoot::default() }
+        let is_shipped = plan.is_shipped(row);
+        RowBoot { state, module, is_shipped, seen: sighting, needs, uses, offers, ..RowBoot::default() }
     }
 
     pub fn create(&mut self, row: RowId) {
@@ -56,10 +63,15 @@ impl Run<'_> {
         }
         let state =
             self.check_shape(row).and_then(|()| self.check_switch(row)).and_then(|()| self.import(row));
-        if state.is_ok() {
+        let is_waiting = state.is_ok();
+        if is_waiting {
             self.wait(row, self.rows[row].needs.iter().map(|need| need.service).collect(), None);
         }
         self.conclude(row, state.err().unwrap_or(State::Pending));
+        if is_waiting && self.progress[row].risk.is_some() && matches!(self.seen(row), Some(Seen::Pending(_)))
+        {
+            (self.rows[row].state, self.rows[row].is_observed) = (State::Pending, true);
+        }
     }
 
     fn check_shape(&self, row: RowId) -> Result<(), State> {
@@ -105,6 +117,12 @@ impl Run<'_> {
             Switch::On => {}
             Switch::Off(row, written) => return Err(State::Disabled(Off::Switch { row, written })),
             Switch::Throws(thrown) => return Err(State::Failed(Failure::Expression(thrown))),
+            Switch::Unknown(_, could) if could.be_off && self.seen(row) == Some(&Seen::Disabled) => {
+                let switch = |row| Some(Off::Switch { row, written: self.plan.get(row, "disabled")? });
+                let off = self.plan.lineage(row).find_map(switch);
+                (self.progress[row].risk, self.rows[row].is_observed) = (None, true);
+                return off.map_or(Ok(()), |off| Err(State::Disabled(off)));
+            }
             Switch::Unknown(doubt, could) => self.risk(row, Some(doubt), could),
         }
         Ok(())

@@ -9,6 +9,7 @@ mod condition;
 mod create;
 mod environment;
 mod launcher;
+mod observed;
 mod outcome;
 mod packages;
 mod plan;
@@ -25,6 +26,7 @@ use std::rc::Rc;
 pub use cause::{Cause, CauseId, Root};
 pub use claim::Race;
 pub use environment::{Assignment, Environment};
+pub use observed::{Observed, Seen, Sighting, locate, module_key};
 pub use outcome::{Halt, Outcome};
 pub use packages::Finder;
 pub use preset::{Breakage, Mount, MountState};
@@ -56,8 +58,8 @@ pub struct Boot {
     pub environment: Rc<Environment>,
 }
 
-pub fn boot(loader: Loader, composition: &Composition, modules: &Modules) -> Boot {
-    let plan = Plan::new(loader, composition, modules);
+pub fn boot(loader: Loader, composition: &Composition, modules: &Modules, observed: &Observed) -> Boot {
+    let plan = Plan::new(loader, composition, modules, observed);
     let mut boot = Run::settle(&plan, &[]).into_boot();
     condition::add(&plan, &mut boot);
     boot

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::run::Run;
-use super::{Absence, Doubt, DoubtKind, Failure, State};
+use super::{Absence, Doubt, DoubtKind, Failure, Seen, State};
 use crate::compose::RowId;
 
 #[derive(Clone, Debug)]
@@ -85,6 +85,14 @@ impl Run<'_> {
         };
         let risky = required().map(|row| &self.rows[row].state).filter(|state| state.could().stall);
         let doubt = unseen.or_else(unread).or_else(|| risky.filter_map(State::doubt).next().cloned());
-        doubt.map_or(Outcome::Started, Outcome::Unknown)
+        let threw = || {
+            let row = required().find(|&row| {
+                self.rows[row].state.could().start && matches!(self.seen(row), Some(Seen::Threw(_)))
+            })?;
+            let reason =
+                format!("`{}` threw in your run, for no reason that the files show", plan.rows[row].label());
+            Some(Doubt::new(row, DoubtKind::Threw, reason))
+        };
+        doubt.or_else(threw).map_or(Outcome::Started, Outcome::Unknown)
     }
 }

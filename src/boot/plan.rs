@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{Environment, Finder, Off, Realm};
+use super::{Environment, Finder, Observed, Off, Realm, Seen, locate, module_key};
 use crate::compose::{Composition, END, LayerKind, Loader, Nesting, RowId, Rows, Written, compatibility};
 use crate::files::path;
 use crate::js::{Loading, ModuleFacts, Modules, World, package_name};
@@ -33,10 +33,16 @@ pub(super) struct Planned {
     pub namesake: Option<RowId>,
     /// Why DSH's version check switches it off.
     pub denied: Option<Off>,
+    pub seen: Option<Seen>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(loader: Loader<'a>, composition: &'a Composition, modules: &Modules) -> Self {
+    pub fn new(
+        loader: Loader<'a>,
+        composition: &'a Composition,
+        modules: &Modules,
+        observed: &Observed,
+    ) -> Self {
         let (rows, finder) = (&composition.rows, Finder::new(loader, composition));
         let environment = Rc::new(Environment::read(&loader));
         let mut plan =
@@ -51,11 +57,23 @@ impl<'a> Plan<'a> {
                 let facts = imported
                     .entry(key)
                     .or_insert_with_key(|(name, folder)| plan.import(modules, name, folder));
-                plan.with_stated(id, facts)
+                match observed.schemas.get(module_key(name)) {
+                    Some(schema) => plan.with_stated(id, &Rc::new(facts.with_schema(schema.as_ref()))),
+                    None => plan.with_stated(id, facts),
+                }
             });
             let isolate = plan.get(id, "isolate").map(|isolate| isolate.value);
             plan.planned.push(Planned { module, isolate, ..Planned::default() });
             row.parent.map_or(&mut plan.top, |parent| &mut plan.planned[parent].children).push(id);
+        }
+        for (sighting, row) in observed.rows.iter().zip(locate(&observed.rows, composition)) {
+            let is_same = |&row: &RowId| {
+                let now = rows[row].name.as_deref().map(module_key);
+                sighting.module.as_deref().is_none_or(|module| Some(module_key(module)) == now)
+            };
+            if let Some(row) = row.filter(is_same) {
+                plan.planned[row].seen = Some(sighting.seen.clone());
+            }
         }
         plan.match_ids();
         if loader.release.rules.version_check != VersionCheck::None {

@@ -10,7 +10,7 @@ use super::claim::Claims;
 use super::plan::Plan;
 use super::switch::Switch;
 use super::{
-    Absence, Boot, Could, Doubt, DoubtKind, Holder, Mount, Presence, Realm, Root, RowBoot, Service,
+    Absence, Boot, Could, Doubt, DoubtKind, Holder, Mount, Presence, Realm, Root, RowBoot, Seen, Service,
     ServiceId, State, Uncertain,
 };
 use crate::compose::RowId;
@@ -245,6 +245,9 @@ impl<'a> Run<'a> {
             Some((service, own)) => self.provide_from_part(row, service, &needs, own.or(doubt), wave),
             None => {
                 self.risk(row, doubt, Could::STALL);
+                if let Some(state) = self.seen_stalled(row) {
+                    return self.conclude(row, state);
+                }
                 self.progress[row].turn = self.claims.next_turn();
                 self.start(row, wave);
             }
@@ -254,7 +257,12 @@ impl<'a> Run<'a> {
     /// Lets the plugins that could not be read provide what is still missing. Says whether that was anything.
     fn hope(&mut self) -> bool {
         let is_waited_for = |id: &ServiceId| {
-            self.services[*id].presence == Presence::Down && self.waiting_for.contains_key(id)
+            let was_missing = |&at: &usize| {
+                let name = &*self.services[*id].name;
+                matches!(self.seen(self.waiters[at].row), Some(Seen::Pending(all)) if all.iter().any(|it| it == name))
+            };
+            self.services[*id].presence == Presence::Down
+                && self.waiting_for.get(id).is_some_and(|waiters| !waiters.iter().any(was_missing))
         };
         let hoped = |id: ServiceId| {
             let Service { name, realm, .. } = &self.services[id];
@@ -292,6 +300,15 @@ impl<'a> Run<'a> {
     /// Notes that, because of `doubt`, the row may also come to these ends.
     pub fn risk(&mut self, row: RowId, doubt: Option<Rc<Doubt>>, could: Could) {
         let Some(doubt) = doubt else { return };
+        // A row that was created is not off, and one that runs has not stalled.
+        let is_ruled_out = match self.seen(row) {
+            Some(Seen::Active) => true,
+            Some(Seen::Pending(_) | Seen::Failed(_) | Seen::Threw(_)) => could == Could::BE_OFF,
+            _ => false,
+        };
+        if is_ruled_out {
+            return self.rows[row].is_observed = true;
+        }
         let risk = self.progress[row].risk.get_or_insert(Uncertain { doubt, could, condition: None });
         risk.could = risk.could | could;
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::run::Run;
 use super::surroundings::{Moment, Surroundings};
-use super::{Claim, Could, Doubt, DoubtKind, Expression, Failure, Presence, State, launcher};
+use super::{Claim, Could, Doubt, DoubtKind, Expression, Failure, Presence, Seen, State, launcher};
 use crate::compose::{Included, Nesting, RowId, Written};
 use crate::js::{self, Condition, Data, Fact, Given, Plugin, Step, Thrown, Verdict};
 use crate::yaml::{EXPRESSION_KEY, Value};
@@ -74,6 +74,11 @@ impl Run<'_> {
         result?;
         self.assumed.extend(launched.assumed);
         self.risk(row, launched.doubt, Could::STALL);
+        if !matches!(self.seen(row), Some(Seen::Pending(_)))
+            && let Some(State::Failed(failure)) = self.seen_stalled(row)
+        {
+            return Err(failure);
+        }
         let ids: Vec<_> = launched.offers.iter().map(|offer| self.service_of(row, &offer.name)).collect();
         self.rows[row].offers = ids.clone();
         self.rows[row].offers.sort_unstable();

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{CauseId, Realm, ServiceId};
+use super::{CauseId, Realm, Seen, ServiceId};
 use crate::compose::compatibility::Incompatibility;
 use crate::compose::{RowId, Written};
 use crate::js::{self, Data, Evaluation, Invalid, ModuleFacts, Registry, Step, Thrown};
@@ -15,6 +15,10 @@ pub struct RowBoot {
     pub module: Option<Rc<ModuleFacts>>,
     /// Whether the module is DSH's own.
     pub is_shipped: bool,
+    /// What a real run showed of it.
+    pub seen: Option<Seen>,
+    /// Whether `state` is the one that was seen, and the files alone leave it unknown.
+    pub is_observed: bool,
     /// The services that hold it back: its plugin's first, then those of its own `inject`.
     pub needs: Vec<Need>,
     /// The services that parts of it wait for, without holding it back.
@@ -103,6 +107,8 @@ pub enum Failure {
     Arguments(String),
     /// The file that it includes cannot be mounted, for this reason.
     Include(String),
+    /// It failed so in a real run, which the files neither show nor rule out.
+    Observed(String),
     /// Another row has registered the same name first.
     Taken {
         claim: Claim,
@@ -172,6 +178,8 @@ pub enum DoubtKind {
     Race { claim: Claim, rival: RowId },
     /// The row has the id of this row in another group, and DSH mixes the two up.
     SharedId(RowId),
+    /// The files show no fault in the row, and its plugin threw in a real run.
+    Threw,
     /// The app may not take its command line.
     Arguments,
     /// The row mounts the same module as this row, and the module may not allow that.

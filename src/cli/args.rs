@@ -29,9 +29,13 @@ pub struct Args {
     #[arg(long = "patch", global = true, value_name = "FILE")]
     pub patches: Vec<String>,
 
-    /// An npm install of DSH, its runtime executable or its wheel [default: the dsh on PATH]
+    /// An npm install of DSH, its runtime executable or its wheel; `audit` takes several [default: the dsh on PATH]
     #[arg(long, global = true, value_name = "PATH")]
-    pub dsh: Option<PathBuf>,
+    pub dsh: Vec<PathBuf>,
+
+    /// A log, a dump or an inventory from a real run, to settle what the files leave unknown; can be repeated
+    #[arg(long, global = true, value_name = "FILE")]
+    pub evidence: Vec<String>,
 
     /// Judge by the rules of this DSH version, with the rows and plugins of the one in --dsh
     #[arg(long = "as", global = true, value_name = "VERSION")]
@@ -93,6 +97,23 @@ pub enum Command {
     Graph(super::graph::Options),
     /// Take back the last fix or set
     Undo,
+    /// Read an error, a log, a dump or an inventory from a real run, and hold it against the files
+    Evidence {
+        /// `-` is standard input
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<String>,
+        /// Read no home, as for an error from another machine
+        #[arg(long)]
+        alone: bool,
+    },
+    /// Say what installing a bundle would do
+    Audit(super::audit::Options),
+    /// Show what another release of DSH would make of the same files
+    Upgrade {
+        /// Its install, executable or wheel; a bare version gives its rules with the present rows
+        #[arg(long, value_name = "DSH")]
+        to: PathBuf,
+    },
     /// Describe a rule, with a failing and a mended example
     Explain { rule: Option<String> },
     /// Write the site's catalog of the release that --dsh names

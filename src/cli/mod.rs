@@ -1,14 +1,17 @@
 //! The command line: arguments, the disk, and terminal output. No DSH rules here.
 
 mod args;
+mod audit;
 mod cache;
 mod disk;
+mod evidence;
 mod explain;
 mod fix;
 mod graph;
 mod locate;
 mod render;
 mod setup;
+mod upgrade;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -46,6 +49,9 @@ pub fn main() -> ExitCode {
 /// Runs a command, and says whether it found all well.
 fn run(args: &Args) -> Result<bool, Error> {
     match &args.command {
+        _ if args.dsh.len() > 1 && !matches!(args.command, Command::Audit(_)) => Err(Error::Message(
+            "only `audit` takes `--dsh` more than once; to compare two, use `upgrade`".into(),
+        )),
         Command::Graph(options) => graph::graph(args, options),
         _ if matches!(args.format, Format::Svg | Format::Mermaid) => {
             Err(Error::Message("only `graph` has that format; use `text` or `json`".into()))
@@ -69,9 +75,12 @@ fn run(args: &Args) -> Result<bool, Error> {
         Command::Fix { target, choose } => fix::fix(args, target.as_deref(), *choose),
         Command::Set { target, value } => fix::set(args, target, value),
         Command::Undo => fix::undo(args),
+        Command::Evidence { files, alone } => evidence::evidence(args, files, *alone),
+        Command::Audit(options) => audit::audit(args, options),
+        Command::Upgrade { to } => upgrade::upgrade(args, to),
         Command::Explain { rule } => explain::explain(args.format, rule.as_deref()),
         Command::Catalog { output } => {
-            let mut catalog = locate::find(args.dsh.as_deref())?.read()?;
+            let mut catalog = locate::find(args.dsh.first().map(AsRef::as_ref))?.read()?;
             catalog.make_portable();
             std::fs::write(output, catalog.to_bytes())?;
             Ok(true)

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use crate::explain::{Effect, Part, Passage, Passing, Severity, excerpt};
-use crate::inspect::{Answer, Cascade, EditReport, FindingReport, Outcome, Report, Session, Standing};
+use crate::inspect::{Answer, Cascade, EditReport, FindingReport, Report, Session, Standing, StateChange};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -40,11 +40,7 @@ pub fn check(session: &Session, report: &Report) -> String {
     for note in report.caveats.iter().chain(&why) {
         _ = writeln!(out, "{}: {}", paint(BLUE, "note"), plain(note));
     }
-    let outcome = match report.outcome {
-        Outcome::Started => paint(GREEN, "starts"),
-        Outcome::Failed => paint(RED, "does not start"),
-        Outcome::Unknown => paint(BOLD, "may or may not start"),
-    };
+    let outcome = paint([GREEN, RED, BOLD][report.outcome as usize], report.outcome.words());
     let count = |severity, word: &str| match report
         .findings
         .iter()
@@ -121,7 +117,14 @@ pub fn why(session: &Session, answer: &Answer) -> String {
     edits.chain(findings).chain(answer.rows.iter().map(cascade)).collect::<Vec<_>>().join("\n")
 }
 
-fn edit(session: &Session, edit: &EditReport) -> String {
+pub fn changes(changes: &[StateChange]) -> String {
+    let line = |it: &StateChange| {
+        plain(format!("  `{}` goes from {} to {}", it.row, it.before.word(), it.after.word()))
+    };
+    changes.iter().map(|change| line(change) + "\n").collect()
+}
+
+pub fn edit(session: &Session, edit: &EditReport) -> String {
     let (style, verdict) = match edit.verdict {
         Effect::Effective if edit.rule.is_none() && edit.part != Part::File => (GREEN, edit.label.as_str()),
         Effect::Effective => (GREEN, "in effect"),

@@ -3,19 +3,33 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::fs::File;
+use std::path::Path;
 use std::rc::Rc;
 
 use super::args::{Args, Command};
 use super::disk::{Disk, PLATFORM, normalised};
-use super::{Error, cache, locate};
+use super::{Error, cache, evidence, locate};
 use crate::compose::{Env, Launch, profile_names};
+use crate::evidence::Evidence;
 use crate::files::archive::Format;
 use crate::files::{Files, Kind, Source, path};
 use crate::inspect::{Session, find_home};
 use crate::js::StatedFacts;
-use crate::release::Release;
+use crate::release::{Release, Version};
 
 pub fn session(args: &Args) -> Result<Session, Error> {
+    session_with(args, &[])
+}
+
+/// The DSH at `path`, or the one that the user runs. With a `version`, under the rules of that.
+pub fn release(path: Option<&Path>, version: Option<&Version>) -> Result<Release, Error> {
+    let catalog = Rc::new(cache::catalog(&locate::find(path)?)?);
+    Ok(Release::borrowing(version.unwrap_or(&catalog.version).clone(), catalog))
+}
+
+/// A session that has observed `more`, after what `--evidence` names.
+pub fn session_with(args: &Args, more: &[Evidence]) -> Result<Session, Error> {
+    let given = args.evidence.iter().map(|file| evidence::read(file)).collect::<Result<Vec<_>, _>>()?;
     let cwd = normalised(&env::current_dir()?)?;
     let user_home = env::home_dir().map(|folder| normalised(&folder)).transpose()?;
     let home = home(args)?;
@@ -36,6 +50,7 @@ pub fn session(args: &Args) -> Result<Session, Error> {
             .profile
             .clone()
             .or_else(|| profile_of_target(args, &cwd, &home))
+            .or_else(|| given.iter().chain(more).find_map(Evidence::profile).map(Into::into))
             .map_or_else(|| default_profile(&files, &home), Ok)?,
         patches: args.patches.iter().map(|file| PLATFORM.resolve(&cwd, file)).collect(),
         args: args.app_args.clone(),
@@ -47,9 +62,10 @@ pub fn session(args: &Args) -> Result<Session, Error> {
         home,
         ..Launch::of("")
     };
-    let catalog = Rc::new(cache::catalog(&locate::find(args.dsh.as_deref())?)?);
-    let release = Release::borrowing(args.as_version.clone().unwrap_or(catalog.version.clone()), catalog);
-    Ok(Session { reveal: args.reveal, ..Session::new(files, release, launch) })
+    let release = release(args.dsh.first().map(AsRef::as_ref), args.as_version.as_ref())?;
+    let mut session = Session { reveal: args.reveal, ..Session::new(files, release, launch) };
+    session.observe(given.iter().chain(more));
+    Ok(session)
 }
 
 fn stated_facts(args: &Args) -> BTreeMap<String, StatedFacts> {

@@ -1,6 +1,8 @@
 //! What `dsh --dump-config` prints.
 
-use super::{Composition, END, Fault, Launch, LayerId, LayerKind, Miss, Outcome, Patch, Status, Written};
+use super::{
+    Composition, END, Fault, Launch, LayerId, LayerKind, Miss, Outcome, Patch, Status, Step, Written,
+};
 use crate::yaml::{self, Value};
 
 #[derive(Debug, Default)]
@@ -40,11 +42,7 @@ pub fn dump<'a>(composition: &'a Composition, launch: &Launch) -> Result<Dump, &
         layer if layer.kind.is_own() => launch.platform.display(&layer.label),
         layer => layer.label.clone(),
     };
-    let end = tree
-        .patches
-        .iter()
-        .position(|patch| stack.layers[patch.layer.0].kind == LayerKind::Launcher)
-        .unwrap_or(END);
+    let end = composition.dumped_step();
     for patch in tree.patches.iter().take(end) {
         if let Some(warning) = composition.warning(patch) {
             dump.stderr += &format!("dsh: [{}] {warning}\n", label(patch.layer));
@@ -77,6 +75,12 @@ fn is_js_space(c: char) -> bool {
 }
 
 impl Composition {
+    /// The step at which a dump shows the tree: before the launcher's own patches.
+    pub fn dumped_step(&self) -> Step {
+        let is_launchers = |patch: &Patch| self.stack.layers[patch.layer.0].kind == LayerKind::Launcher;
+        self.tree.patches.iter().position(is_launchers).unwrap_or(END)
+    }
+
     /// The layers after its own that left the top-level row at `position` with another JSON text.
     fn changers(&self, position: usize) -> impl Iterator<Item = LayerId> {
         let (tree, row) = (&self.tree, &self.tree.top[position]);

@@ -15,6 +15,8 @@ pub struct Launch {
     pub patches: Vec<String>,
     /// Bundles to try, as if the profile listed them last.
     pub trial_bundles: Vec<String>,
+    /// A bundle to do without, as if the profile did not list it.
+    pub omitted_bundle: Option<String>,
     /// The app's own arguments.
     pub args: Vec<String>,
     pub platform: Platform,
@@ -64,6 +66,7 @@ impl Launch {
             profile: profile.into(),
             patches: Vec::new(),
             trial_bundles: Vec::new(),
+            omitted_bundle: None,
             args: Vec::new(),
             platform: Platform::default(),
             cwd: None,

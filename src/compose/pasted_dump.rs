@@ -26,6 +26,12 @@ struct Run {
     patched_by: Vec<String>,
 }
 
+impl Run {
+    fn labels(&self) -> impl Iterator<Item = &str> {
+        [&self.origin].into_iter().chain(&self.patched_by).map(String::as_str)
+    }
+}
+
 /// Whether `text` is a dump and not a patch file.
 pub fn is_dump(text: &str) -> bool {
     // People rule off the sections of a patch file with `# == Tools ==`. No dump has `insert`.
@@ -63,12 +69,17 @@ impl PastedDump {
 
     /// Every layer that the dump names: package names and paths.
     pub fn labels(&self) -> impl Iterator<Item = &str> {
-        self.runs.iter().flat_map(|run| [&run.origin].into_iter().chain(&run.patched_by)).map(String::as_str)
+        self.runs.iter().flat_map(Run::labels)
     }
 
     /// The layers that changed a row of the dump after it was inserted.
     pub fn patched_by(&self, row: &Written) -> &[String] {
         self.run_at(row.span.start).map_or(&[], |run| &run.patched_by)
+    }
+
+    /// The layer that inserted one of [`rows`](Self::rows), then those that changed it.
+    pub fn history(&self, row: &Node) -> Vec<&str> {
+        self.run_at(row.span.start).map(Run::labels).into_iter().flatten().collect()
     }
 
     fn run_at(&self, offset: usize) -> Option<&Run> {

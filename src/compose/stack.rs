@@ -144,6 +144,7 @@ impl Loader<'_> {
                 profile.bundles.push((name.clone(), listed));
             }
         }
+        layers.retain(|layer| self.launch.omitted_bundle.as_ref() != Some(&layer.label));
         layers.extend(own);
         Stack { profile, exemptions, exemptions_fault, layers }
     }

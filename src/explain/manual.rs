@@ -28,12 +28,13 @@ impl Rule {
     }
 
     pub fn page(&self) -> String {
-        let Example { profile, dsh, env, others, failing, mended } = self.example;
+        let Example { profile, dsh, env, log, others, failing, mended } = self.example;
         let mut out =
             format!("# {}\n\n{}\n\n## Example\n\nWith the `{profile}` profile", self.name, self.doc);
         out.extend(dsh.map(|dsh| format!(" of DSH {dsh}")));
         out.extend(env.iter().map(|(name, value)| format!(" and `{name}={value}`")));
         out += ". Paths start at the profile's folder.\n";
+        out.extend(log.map(|log| format!("\nDSH printed:\n\n```text\n{log}\n```\n")));
         let others = others.iter().map(|file| ("Given", *file));
         for (lead, (path, text)) in others.chain([("Failing", failing), ("Mended", mended)]) {
             let language = match path.rsplit('.').next() {

@@ -57,6 +57,8 @@ pub struct Example {
     /// The DSH version, unless it is the default one.
     pub dsh: Option<&'static str>,
     pub env: &'static [(&'static str, &'static str)],
+    /// What DSH printed.
+    pub log: Option<&'static str>,
     /// Other files that both versions need.
     pub others: &'static [(&'static str, &'static str)],
     /// Each is a path and its text.
@@ -68,7 +70,15 @@ impl Example {
     /// Two versions of the profile's patch file.
     pub const fn new(profile: &'static str, failing: &'static str, mended: &'static str) -> Self {
         const FILE: &str = "cordis.patch.yml";
-        Self { profile, dsh: None, env: &[], others: &[], failing: (FILE, failing), mended: (FILE, mended) }
+        Self {
+            profile,
+            dsh: None,
+            env: &[],
+            log: None,
+            others: &[],
+            failing: (FILE, failing),
+            mended: (FILE, mended),
+        }
     }
 
     /// They are versions of another file.
@@ -87,6 +97,10 @@ impl Example {
 
     pub const fn env(self, env: &'static [(&'static str, &'static str)]) -> Self {
         Self { env, ..self }
+    }
+
+    pub const fn log(self, log: &'static str) -> Self {
+        Self { log: Some(log), ..self }
     }
 
     pub const fn on(self, dsh: &'static str) -> Self {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::compose::LayerId;
 use crate::inspect::RowState;
 pub use picture::{Arrow, Picture, Shape, ShapeKind};
-pub use what_if::{Consequences, StateChange, WhatIf, replacements, suppose};
+pub use what_if::{WhatIf, replacements, suppose};
 
 /// What to draw.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

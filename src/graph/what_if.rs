@@ -1,10 +1,9 @@
 //! Trying a change without making it: the same patch that a fix would write, on a copy of the files.
 
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::fix::{Wish, WishError, grant};
-use crate::inspect::{Inspection, Outcome, RowState, Session};
+use crate::inspect::{Inspection, Session};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -18,20 +17,6 @@ pub enum WhatIf {
         row: String,
         module: String,
     },
-}
-
-/// How a what-if differs from the files as they are.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Consequences {
-    pub outcome: Outcome,
-    pub changes: Vec<StateChange>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct StateChange {
-    pub row: String,
-    pub before: RowState,
-    pub after: RowState,
 }
 
 impl WhatIf {
@@ -62,21 +47,6 @@ pub fn suppose(session: &Session, what_ifs: &[WhatIf]) -> Result<Session, WishEr
         supposed.files.write(&change.path, change.after);
     }
     Ok(supposed)
-}
-
-impl Consequences {
-    pub fn between(before: &Inspection, after: &Inspection) -> Self {
-        fn states<'a>(inspection: &'a Inspection) -> impl Iterator<Item = (String, RowState)> + 'a {
-            let rows = &inspection.composition.rows;
-            rows.iter().map(|(row, _)| (rows.address(row), inspection.row_state(row)))
-        }
-        let old: HashMap<_, _> = states(before).collect();
-        let change = |(row, after): (String, RowState)| {
-            let before = old.get(&row).copied().unwrap_or(RowState::Absent);
-            (before != after).then_some(StateChange { row, before, after })
-        };
-        Self { outcome: (&after.boot.outcome).into(), changes: states(after).filter_map(change).collect() }
-    }
 }
 
 /// The modules of the other rows that offer a service which the row at `address` offers.

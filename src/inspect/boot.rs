@@ -19,6 +19,9 @@ pub struct RowReport {
     pub provides: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// Its state is that of a real run, and the files alone leave it unknown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub observed: bool,
     /// Why its state is unknown.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
@@ -99,6 +102,12 @@ impl Inspection<'_> {
         }
     }
 
+    /// Whether a real run, and not the files, settled the state of a row.
+    pub fn is_observed(&self, row: RowId) -> bool {
+        let boot::RowBoot { is_observed, seen, state, .. } = &self.boot.rows[row];
+        *is_observed && seen.as_ref().is_some_and(|seen| seen.word() == state.word())
+    }
+
     pub fn row_report(&self, id: RowId) -> RowReport {
         let (rows, boot) = (&self.composition.rows, &self.boot);
         let (row, state) = (&rows[id], &boot.rows[id].state);
@@ -112,6 +121,7 @@ impl Inspection<'_> {
             missing: boot.missing(id).filter(|_| matches!(state, State::Pending)).map(name).collect(),
             provides,
             group: row.parent.filter(|_| row.parent != row.owner).map(|group| rows[group].label().to_owned()),
+            observed: self.is_observed(id),
             doubt: state.doubt().map(|doubt| doubt.reason.clone()),
             condition: if let State::Unknown(it) = state { it.condition.clone() } else { None },
             expressions: boot.rows[id].expressions.iter().map(|it| self.expression_report(it)).collect(),
@@ -150,7 +160,7 @@ impl Inspection<'_> {
         }
     }
 
-    pub(super) fn caveats(&self) -> Vec<String> {
+    pub fn caveats(&self) -> Vec<String> {
         let (release, version) = (&self.session.release, &self.session.release.version);
         let basis = match release.rules.basis {
             Basis::Run => None,
@@ -175,7 +185,12 @@ impl Inspection<'_> {
         let halves = Vec::from_iter(packages.collect::<BTreeSet<_>>());
         let halves =
             (!halves.is_empty()).then(|| format!("the browser half of {} was not checked", listed(&halves)));
-        [basis, borrowed, assumed, halves].into_iter().flatten().collect()
+        let rows = &self.composition.rows;
+        let seen: Vec<_> =
+            rows.iter().filter(|(id, _)| self.is_observed(*id)).map(|(_, it)| it.label()).collect();
+        let seen =
+            (!seen.is_empty()).then(|| format!("the state of {} is observed, not predicted", listed(&seen)));
+        [basis, borrowed, assumed, seen, halves].into_iter().flatten().collect()
     }
 
     /// Where the version is a guess: each other rule set under which the outcome, or which rows run, differs.

@@ -3,6 +3,7 @@
 mod boot;
 mod cascade;
 mod contents;
+mod contrast;
 mod plugin;
 mod report;
 mod steps;
@@ -11,14 +12,15 @@ mod why;
 pub use boot::{Alternative, ExpressionReport, PresetReport, RowReport, RowState};
 pub use cascade::{Cascade, KeyCascade, Standing, Write};
 pub use contents::{Found, find_home, recognise};
+pub use contrast::{Consequences, StateChange};
 pub use plugin::{PluginDetail, ServiceFact};
 pub use report::{EditReport, FindingReport, LayerReport, LayerState, LinkReport, Location, Outcome, Report};
-pub use steps::{Change, DiffLine, RowDiff, StepView, TreeRow};
+pub use steps::{Change, DiffLine, RowDiff, StepView, TreeRow, diff};
 pub use why::{Answer, Target, WhyError};
 
 use std::rc::Rc;
 
-use crate::boot::{Boot, boot};
+use crate::boot::{Boot, Observed, boot};
 use crate::compose::{Composition, Documents, Launch, Loader, PastedDump, compose};
 use crate::explain::{Context, Explanation, explain};
 use crate::files::Files;
@@ -32,6 +34,7 @@ pub struct Session {
     pub release: Release,
     pub launch: Launch,
     pub dump: Option<PastedDump>,
+    pub observed: Rc<Observed>,
     /// Whether output may hold secrets.
     pub reveal: bool,
     pub documents: Documents,
@@ -53,6 +56,7 @@ impl Session {
             release,
             launch,
             dump: None,
+            observed: Rc::default(),
             reveal: false,
             documents: Documents::default(),
             modules: Rc::default(),
@@ -68,7 +72,7 @@ impl Session {
         let composition = compose(&self.loader());
         let mut inspection = Inspection {
             session: self,
-            boot: boot(self.loader(), &composition, &self.modules),
+            boot: boot(self.loader(), &composition, &self.modules, &self.observed),
             composition,
             explanation: Explanation::default(),
         };

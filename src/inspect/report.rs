@@ -138,10 +138,23 @@ impl std::fmt::Display for Location {
     }
 }
 
+impl Outcome {
+    /// What follows "DSH" in a prediction.
+    pub fn words(self) -> &'static str {
+        ["starts", "does not start", "may or may not start"][self as usize]
+    }
+}
+
+impl FindingReport {
+    /// Whether it is an error or a warning.
+    pub fn is_problem(&self) -> bool {
+        self.severity != Severity::Note
+    }
+}
+
 impl Report {
-    /// Whether any finding is an error or a warning.
     pub fn has_problems(&self) -> bool {
-        self.findings.iter().any(|finding| finding.severity != Severity::Note)
+        self.findings.iter().any(FindingReport::is_problem)
     }
 }
 

@@ -24,6 +24,8 @@ pub struct TreeRow {
     pub in_preset: bool,
     /// Only the final tree boots.
     pub state: Option<RowState>,
+    /// A real run settled that state.
+    pub is_observed: bool,
     /// The layer that inserted it, then those that set a key on it.
     pub layers: Vec<LayerId>,
     pub change: Option<Change>,
@@ -78,6 +80,7 @@ impl Inspection<'_> {
                 depth: row.depth,
                 in_preset: row.preset.is_some(),
                 state: layer.is_none().then(|| self.row_state(id)),
+                is_observed: layer.is_none() && self.is_observed(id),
                 layers: self.layers_of(object, at),
                 change,
             });

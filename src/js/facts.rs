@@ -219,6 +219,17 @@ impl ModuleFacts {
         }
         facts
     }
+
+    /// These facts once DSH has imported the module and found this `Config`, or none.
+    pub fn with_schema(&self, schema: Option<&Schema>) -> Self {
+        let is_read = |schema: &Schema| !matches!(schema.kind, super::Kind::Unknown(_));
+        let is_known = self.plugin().is_some_and(|plugin| plugin.schema.as_ref().is_none_or(is_read));
+        let mut facts = self.with_stated(&StatedFacts::default());
+        if let (Exported::Plugin(plugin), false) = (&mut facts.export, is_known) {
+            plugin.schema = schema.cloned();
+        }
+        facts
+    }
 }
 
 impl<T> Fact<T> {

@@ -48,6 +48,7 @@ fn version(state: State, setup: &Setup) -> AnyView {
     let (detected, chosen) = match current.basis {
         Basis::Stated => ("Detect".into(), current.value.to_string()),
         Basis::Exact => (format!("{} (installed)", current.value), String::new()),
+        Basis::Logged => (format!("{} (from the log)", current.value), String::new()),
         Basis::Guess => (format!("{} (a guess)", current.value), String::new()),
     };
     let listed = versions.iter().map(|version| (version.to_string(), version.to_string()));

@@ -1,9 +1,11 @@
 //! The page: Leptos components around a worker that holds the workspace. No DSH rules here.
 
 mod answer;
+mod audit;
 mod dialog;
 mod drafts;
 mod editor;
+mod evidence;
 mod examples;
 mod glue;
 mod graph;
@@ -15,6 +17,7 @@ mod selection;
 mod start;
 mod state;
 mod tone;
+mod upgrade;
 mod widgets;
 
 use leptos::prelude::*;
@@ -74,6 +77,9 @@ fn Workbench() -> impl IntoView {
                 {move || match tab.get() {
                     Tab::Merge => merge::Merge().into_any(),
                     Tab::Graph => graph::Graph().into_any(),
+                    Tab::Evidence => evidence::Evidence().into_any(),
+                    Tab::Audit => audit::Audit().into_any(),
+                    Tab::Upgrade => upgrade::Upgrade().into_any(),
                 }}
             </section>
         </main>

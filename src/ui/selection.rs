@@ -23,16 +23,16 @@ pub enum Tab {
     #[default]
     Merge,
     Graph,
+    Evidence,
+    Audit,
+    Upgrade,
 }
 
 impl Tab {
-    pub const ALL: [Self; 2] = [Self::Merge, Self::Graph];
+    pub const ALL: [Self; 5] = [Self::Merge, Self::Graph, Self::Evidence, Self::Audit, Self::Upgrade];
 
     pub fn title(self) -> &'static str {
-        match self {
-            Self::Merge => "Merge",
-            Self::Graph => "Graph",
-        }
+        ["Merge", "Graph", "Evidence", "Audit", "Upgrade"][self as usize]
     }
 
     pub fn name(self) -> String {

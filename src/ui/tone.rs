@@ -64,15 +64,6 @@ impl From<Outcome> for Tone {
     }
 }
 
-/// What follows "DSH".
-pub fn outcome_words(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Started => "starts",
-        Outcome::Failed => "does not start",
-        Outcome::Unknown => "may or may not start",
-    }
-}
-
 /// A value's name in reports.
 pub fn word(value: impl serde::Serialize) -> String {
     crate::state::json(&value).trim_matches('"').replace('-', " ")

@@ -1,6 +1,6 @@
 //! Small pieces that every view uses. The user's text only ever becomes text nodes.
 
-use dsh_whatif::inspect::{DiffLine, LinkReport, Location, RowState};
+use dsh_whatif::inspect::{DiffLine, LinkReport, Location, RowState, StateChange};
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
@@ -67,6 +67,17 @@ pub fn row_link(row: &str) -> AnyView {
 pub fn service_link(service: &str) -> AnyView {
     let (selection, own) = (State::get().selection, service.to_owned());
     button("link code", service, move || selection.choose_service(&own))
+}
+
+/// Rows under the state that they come to.
+pub fn changes(all: &[StateChange]) -> AnyView {
+    let mut sorted: Vec<_> = all.iter().collect();
+    sorted.sort_by_key(|it| (it.after as u8, it.before as u8));
+    let run = |run: &[&StateChange]| {
+        let words = format!("{} → {}:", run[0].before.word(), run[0].after.word());
+        view! { <p class="chips"><span class="chip">{sign(run[0].after.into())} {words}</span> {run.iter().map(|it| row_link(&it.row)).collect_view()}</p> }
+    };
+    sorted.chunk_by(|a, b| (a.before, a.after) == (b.before, b.after)).map(run).collect_view().into_any()
 }
 
 pub fn links(links: &[LinkReport]) -> AnyView {

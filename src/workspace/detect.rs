@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Settings;
 use super::layout::Contents;
 use crate::compose::PastedDump;
+use crate::evidence::Log;
 use crate::files::Kind;
 use crate::files::path::{self, Platform};
 use crate::release::{Catalog, Version, default_version};
@@ -24,6 +25,7 @@ pub enum Basis {
     Stated,
     /// Read from the installation.
     Exact,
+    Logged,
     Guess,
 }
 
@@ -43,7 +45,15 @@ pub fn version(contents: &Contents, settings: &Settings) -> Detected<Version> {
     if let Some(install) = &contents.install {
         return detected(install.version.clone(), Basis::Exact, "your installation says so");
     }
-    let guess = contents.dump.as_ref().and_then(version_of_dump).or_else(|| version_of_home(contents));
+    if let Some(version) = contents.log().and_then(|log| log.dsh.clone()) {
+        return detected(version, Basis::Logged, "your log says so");
+    }
+    let strict = || {
+        contents.log().filter(|log| log.is_strict)?;
+        Some((STRICT.parse().ok()?, "only releases up to it word their errors as your log does".into()))
+    };
+    let guess =
+        contents.dump().and_then(version_of_dump).or_else(strict).or_else(|| version_of_home(contents));
     let (version, evidence) = guess.unwrap_or_else(|| (default_version(), "the files do not say".into()));
     detected(version, Basis::Guess, evidence)
 }
@@ -76,8 +86,7 @@ fn version_of_home(contents: &Contents) -> Option<(Version, String)> {
 
     let log = contents.files.list(&at("logs")).into_iter().rfind(|name| name.starts_with("startup-"));
     let logged = log.map(|name| format!("logs/{name}")).and_then(|name| {
-        let text = text(&name)?;
-        let version = text.split_once("dshVersion:")?.1.split(['\'', '"']).nth(1)?.parse().ok()?;
+        let version = Log::read(&text(&name)?).dsh?;
         Some((version, format!("it wrote `{name}`")))
     });
     let declarative = (in_profiles("compatibility.json").into_iter())
@@ -108,7 +117,7 @@ fn version_of_home(contents: &Contents) -> Option<(Version, String)> {
 }
 
 pub fn profile(contents: &Contents, catalog: &Catalog) -> String {
-    let dumped = contents.dump.as_ref().and_then(|dump| {
+    let dumped = contents.dump().and_then(|dump| {
         let labels: Vec<_> = dump.labels().map(|label| label.replace('\\', "/")).collect();
         let folders = labels.iter().map(|label| path::parent(label));
         let named = folders.into_iter().find(|folder| path::name(path::parent(folder)) == "profiles");
@@ -119,7 +128,15 @@ pub fn profile(contents: &Contents, catalog: &Catalog) -> String {
     });
     let own = contents.own_profiles();
     let first = own.first().filter(|_| own.iter().all(|name| name != "web")).cloned();
-    dumped.or(contents.opened_profile.clone()).or(first).unwrap_or_else(|| "web".into())
+    let is_there = |name: &&str| {
+        own.iter().any(|it| it == name) || (own.is_empty() && catalog.templates.contains_key(*name))
+    };
+    let named = contents.evidence.iter().rev().filter_map(|(_, evidence)| evidence.profile()).find(is_there);
+    dumped
+        .or(named.map(Into::into))
+        .or(contents.opened_profile.clone())
+        .or(first)
+        .unwrap_or_else(|| "web".into())
 }
 
 pub fn platform(contents: &Contents, settings: &Settings, profile: &str) -> Detected<Platform> {
@@ -133,7 +150,7 @@ pub fn platform(contents: &Contents, settings: &Settings, profile: &str) -> Dete
             .text()
             .unwrap_or_default()
     });
-    let dump = contents.dump.iter().map(|dump| &dump.document.text);
+    let dump = contents.dump().into_iter().map(|dump| &dump.document.text);
     match own.iter().chain(dump).chain(&contents.lone_texts).chain(&settings.home).any(|text| has_drive(text))
     {
         true => detected(Platform::Win32, Basis::Guess, "the files hold Windows paths"),

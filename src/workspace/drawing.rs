@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::graph::{Consequences, Focus, Question, Scope, ShapeKind, WhatIf, replacements, suppose};
-use crate::inspect::{Inspection, RowState};
+use crate::graph::{Focus, Question, Scope, ShapeKind, WhatIf, replacements, suppose};
+use crate::inspect::{Consequences, Inspection, RowState};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Drawing {

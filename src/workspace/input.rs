@@ -3,7 +3,7 @@
 use std::io::{self, Read, Seek};
 use std::rc::Rc;
 
-use crate::compose::is_dump;
+use crate::evidence::Evidence;
 use crate::files::archive::Format;
 use crate::files::{Content, Files, Kind, Need, Remote, Source, is_credentials};
 use crate::inspect::{Found, recognise};
@@ -30,7 +30,7 @@ pub(super) enum Body {
     Install(Rc<Catalog>),
     /// A file on its own.
     File(Rc<[u8]>),
-    Dump(String),
+    Evidence(Rc<Evidence>),
     /// It cannot be used, for this reason.
     Unusable(String),
 }
@@ -56,7 +56,7 @@ impl Input {
     /// An archive, DSH's wheel or executable, or a single file.
     pub fn file(name: &str, size: u64, mut reader: impl Read + Seek + 'static) -> Self {
         let body = if is_credentials(name) {
-            Body::of(Content::credentials())
+            Body::of(name, Content::credentials())
         } else if let Some(format) = Format::of(name) {
             format.open(reader).map_or_else(
                 |error| Body::Unusable(format!("it cannot be unpacked: {error}")),
@@ -67,11 +67,14 @@ impl Input {
         } else if name.starts_with("deepseek-harness-sdk-runtime") {
             Body::install(Install::from_executable(reader))
         } else {
-            Body::of(Content::sized(size, || {
-                let mut bytes = Vec::new();
-                reader.read_to_end(&mut bytes)?;
-                io::Result::Ok(bytes.into())
-            }))
+            Body::of(
+                name,
+                Content::sized(size, || {
+                    let mut bytes = Vec::new();
+                    reader.read_to_end(&mut bytes)?;
+                    io::Result::Ok(bytes.into())
+                }),
+            )
         };
         Self { name: name.into(), body, remote: None }
     }
@@ -79,13 +82,22 @@ impl Input {
     /// Text from the clipboard, which is named for what it looks like.
     pub fn pasted(text: &str) -> Self {
         let is_manifest = text.trim_start_matches('\u{feff}').trim_start().starts_with('{');
-        let name = if is_manifest { "package.json" } else { "pasted.yml" };
-        Self::file(name, text.len() as u64, io::Cursor::new(text.to_owned()))
+        let body = Body::of("", Content::sized(text.len() as u64, || Ok(text.as_bytes().into())));
+        let name = match body {
+            Body::File(_) if is_manifest => "package.json",
+            Body::File(_) => "pasted.yml",
+            _ => "pasted text",
+        };
+        Self { name: name.into(), body, remote: None }
     }
 
     /// Where the driver delivers what was wanted of a folder.
     pub fn remote(&self) -> Option<&Remote> {
         self.remote.as_deref()
+    }
+
+    pub(super) fn has_files(&self) -> bool {
+        matches!(self.body, Body::Tree { .. } | Body::File(_))
     }
 
     pub(super) fn take_needs(&self) -> Vec<Need> {
@@ -117,13 +129,12 @@ impl Body {
         }
     }
 
-    fn of(content: Content) -> Self {
+    fn of(name: &str, content: Content) -> Self {
         let Content::Bytes(bytes) = content else {
             let reason = if let Content::Refused(reason) = content { reason } else { "it is unread".into() };
             return Self::Unusable(reason);
         };
-        // PowerShell redirects output as UTF-16. A patch file stays as it is, since DSH reads its bytes.
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        if is_dump(&text) { Self::Dump(text.into_owned()) } else { Self::File(bytes) }
+        Evidence::recognise(name, &bytes)
+            .map_or(Self::File(bytes), |evidence| Self::Evidence(Rc::new(evidence)))
     }
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::input::Body;
 use super::{Input, InputId, InputView, Settings};
 use crate::compose::{Launch, PastedDump, profile_names};
+use crate::evidence::{Evidence, Log};
 use crate::files::{Files, Memory, path};
 use crate::inspect::Found;
 use crate::release::Catalog;
@@ -18,7 +19,8 @@ pub struct Contents {
     pub home: String,
     pub files: Files,
     pub install: Option<Rc<Catalog>>,
-    pub dump: Option<PastedDump>,
+    /// Each with the name of its input.
+    pub evidence: Vec<(String, Rc<Evidence>)>,
     /// The profile of the last profile folder that was opened.
     pub opened_profile: Option<String>,
     /// The texts of the files that were opened on their own.
@@ -45,12 +47,12 @@ impl Contents {
         let home = settings.home();
         let mut files = Files::default();
         files.mount(&home, Rc::new(Memory::empty().partial()), "");
-        let (install, dump, opened_profile, lone_texts, mounts) = Default::default();
-        let mut contents = Self { home, files, install, dump, opened_profile, lone_texts, mounts };
-        for (&input, Input { body, .. }) in inputs {
+        let (install, evidence, opened_profile, lone_texts, mounts) = Default::default();
+        let mut contents = Self { home, files, install, evidence, opened_profile, lone_texts, mounts };
+        for (&input, Input { name, body, .. }) in inputs {
             match body {
                 Body::Install(catalog) => contents.install = Some(catalog.clone()),
-                Body::Dump(text) => contents.dump = Some(PastedDump::new(text)),
+                Body::Evidence(evidence) => contents.evidence.push((name.clone(), evidence.clone())),
                 Body::File(bytes) => contents.lone_texts.push(String::from_utf8_lossy(bytes).into_owned()),
                 Body::Tree { source, root, found } => {
                     let place = match found {
@@ -69,6 +71,22 @@ impl Contents {
             }
         }
         contents
+    }
+
+    /// The last dump that was opened.
+    pub fn dump(&self) -> Option<&PastedDump> {
+        self.evidence
+            .iter()
+            .rev()
+            .find_map(|(_, it)| if let Evidence::Dump(dump) = &**it { Some(dump) } else { None })
+    }
+
+    /// The last log that was opened.
+    pub fn log(&self) -> Option<&Log> {
+        self.evidence
+            .iter()
+            .rev()
+            .find_map(|(_, it)| if let Evidence::Log(log) = &**it { Some(log) } else { None })
     }
 
     pub fn own_profiles(&self) -> Vec<String> {
@@ -100,7 +118,7 @@ impl Layout {
                 Body::Unopened(_) => Err("it has not been read".into()),
                 Body::Unusable(reason) => Err(reason.clone()),
                 Body::Install(catalog) => Ok(format!("DSH {}", catalog.version)),
-                Body::Dump(_) => Ok("dump".into()),
+                Body::Evidence(evidence) => Ok(evidence.kind().into()),
                 Body::Tree { found: Found::Package { name, is_bundle }, source, root } => {
                     let at = package_folder(launch, name, *is_bundle);
                     layout.files.mount(&at, source.clone(), root);

@@ -7,8 +7,6 @@ mod input;
 mod layout;
 mod query;
 mod settings;
-#[cfg(test)]
-mod tests;
 mod view;
 
 use std::collections::BTreeMap;
@@ -17,6 +15,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::compose::{Cause, Composition};
+use crate::evidence::Evidence;
 use crate::files::{Files, Need};
 use crate::inspect::Session;
 use crate::release::{Catalog, Release, Version, nearest_pinned};
@@ -45,6 +44,9 @@ struct Loaded {
     setup: Setup,
     /// Its files have the drafts on top.
     session: Session,
+    /// Whether anything was opened that DSH reads.
+    has_files: bool,
+    evidence: Vec<(String, Rc<Evidence>)>,
     /// The files as they last were with every layer parsing.
     last_good: Option<Files>,
 }
@@ -120,6 +122,12 @@ impl Workspace {
         if wants.is_empty() { Ok(()) } else { Err(wants) }
     }
 
+    /// The catalog of `version`, or the nearest that the site has.
+    fn catalog(&self, version: &Version) -> Result<Rc<Catalog>, Vec<Want>> {
+        let catalog = nearest_pinned(version);
+        self.catalogs.get(&catalog).cloned().ok_or_else(|| vec![Want::Catalog { catalog }])
+    }
+
     fn load(&mut self) -> Result<Loaded, Vec<Want>> {
         self.inputs.values_mut().for_each(Input::recognise);
         self.wants()?;
@@ -128,10 +136,7 @@ impl Workspace {
         self.wants()?;
         let catalog = match contents.install.clone().filter(|own| own.version == version.value) {
             Some(own) => own,
-            None => {
-                let catalog = nearest_pinned(&version.value);
-                self.catalogs.get(&catalog).cloned().ok_or_else(|| vec![Want::Catalog { catalog }])?
-            }
+            None => self.catalog(&version.value)?,
         };
         let profiles = contents.profiles(&catalog);
         let profile = self.settings.profile.clone().unwrap_or_else(|| detect::profile(&contents, &catalog));
@@ -143,12 +148,14 @@ impl Workspace {
             Setup { inputs: layout.inputs.clone(), profiles, profile, version: version.clone(), platform };
         let release =
             Release { is_guess: version.basis == Basis::Guess, ..Release::borrowing(version.value, catalog) };
-        let session = Session {
-            dump: contents.dump,
-            reveal: self.settings.reveal,
-            ..Session::new(layout.files.clone(), release, launch)
-        };
-        Ok(Loaded { layout, setup, session, last_good: None })
+        let mut session =
+            Session { reveal: self.settings.reveal, ..Session::new(layout.files.clone(), release, launch) };
+        let has_files = self.inputs.values().any(Input::has_files);
+        // An error about somebody's files says nothing of the stock profile, which is shown in their place.
+        let evidence = contents.evidence.iter().map(|(_, evidence)| &**evidence);
+        session.observe(evidence.filter(|evidence| has_files || !matches!(evidence, Evidence::Log(_))));
+        self.wants()?;
+        Ok(Loaded { layout, setup, session, has_files, evidence: contents.evidence, last_good: None })
     }
 }
 

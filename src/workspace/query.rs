@@ -5,10 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::drawing::draw;
 use super::{Focus, InputId, Loaded, Want, Workspace};
 use crate::assist::{Cursor, complete, hover};
+use crate::audit::{Audit, audit};
+use crate::evidence::Evidence;
 use crate::explain::rule_named;
 use crate::files::Content;
 use crate::fix::{Ask, Wish, grant, plan};
 use crate::graph::{Question, WhatIf};
+use crate::release::{Release, Version};
+use crate::upgrade::upgrade;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,6 +29,10 @@ pub enum Query {
     Fix(Ask),
     /// The result of [`grant`], with its error as text.
     Grant(Vec<Wish>),
+    /// The [`Audit`](crate::audit::Audit) of the bundle with this name, or why there is none.
+    Audit(String),
+    /// An [`Upgrade`](crate::upgrade::Upgrade) to this release.
+    Upgrade(Version),
     Complete(Cursor),
     Hover(Cursor),
     /// A rule's page, in Markdown.
@@ -45,7 +53,13 @@ pub struct Opened {
 impl Workspace {
     /// The answer as JSON, or what has to be fetched first.
     pub fn ask(&mut self, query: &Query) -> Result<String, Vec<Want>> {
+        let target = match query {
+            Query::Upgrade(version) => Some(Release::borrowing(version.clone(), self.catalog(version)?)),
+            _ => None,
+        };
         self.with_loaded(|loaded| match query {
+            Query::Audit(bundle) => json(&loaded.audit(bundle)),
+            Query::Upgrade(_) => json(&target.map(|release| upgrade(&loaded.session, release))),
             Query::Report => json(&loaded.session.inspect().report()),
             Query::View(focus) => json(&loaded.view(focus)),
             Query::File(name) => json(&loaded.file(name)),
@@ -66,6 +80,14 @@ fn json(answer: &impl Serialize) -> String {
 }
 
 impl Loaded {
+    fn audit(&self, bundle: &str) -> Result<Audit, String> {
+        let list = |evidence: &Evidence| {
+            if let Evidence::Tools(tools) = evidence { Some((None, tools.clone())) } else { None }
+        };
+        let lists: Vec<_> = self.evidence.iter().filter_map(|(_, evidence)| list(evidence)).collect();
+        audit(&self.session, bundle, std::slice::from_ref(&self.session.release), &lists)
+    }
+
     fn file(&self, name: &str) -> Opened {
         let (session, path) = (&self.session, self.session.launch.path_of(name));
         let blank = Opened { name: name.into(), ..Opened::default() };

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Detected, InputId, Loaded, is_half_typed};
 use crate::compose::LayerId;
+use crate::evidence::{Evidence, EvidenceReport};
 use crate::explain::{Effect, Part, Severity};
 use crate::files::path::Platform;
 use crate::inspect::{Cascade, EditReport, Inspection, PluginDetail, Report, RowState, StepView};
@@ -39,6 +40,10 @@ pub struct View {
     pub plugin: Option<PluginDetail>,
     /// The name of every service.
     pub services: Vec<String>,
+    /// What each log, dump or inventory shows, by the name of its input.
+    pub evidence: Vec<(String, EvidenceReport)>,
+    /// Only a log was opened, so `report` is that of a stock profile and not the user's.
+    pub lacks_files: bool,
     /// A file does not parse, so `tree` and `cascade` are those from before it was edited.
     pub is_stale: bool,
 }
@@ -86,7 +91,19 @@ impl Loaded {
         let edits = std::mem::take(&mut report.edits);
         let file = focus.file.as_deref().unwrap_or_default();
         let is_good = !is_half_typed(&inspection.composition);
+        let is_log = |evidence: &Evidence| matches!(evidence, Evidence::Log(_));
+        let lacks_files =
+            !self.has_files && !self.evidence.is_empty() && self.evidence.iter().all(|(_, it)| is_log(it));
+        if lacks_files {
+            states.clear();
+            report.findings.clear();
+        }
+        let shown = |evidence: &Evidence| {
+            evidence.report(Some(&inspection).filter(|_| self.has_files || !is_log(evidence)))
+        };
         let mut view = View {
+            evidence: self.evidence.iter().map(|(name, evidence)| (name.clone(), shown(evidence))).collect(),
+            lacks_files,
             setup: self.setup.clone(),
             states,
             dead_edits: dead_edits(&edits),

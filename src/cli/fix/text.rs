@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::cli::render::{BLUE, BOLD, DIM, GREEN, RED, YELLOW, finding, paint, plain};
 use crate::explain::{Grade, listed};
 use crate::fix::{Fix, Plan};
-use crate::inspect::{FindingReport, Outcome, Session};
+use crate::inspect::{FindingReport, Session};
 
 /// What is amiss, then the `shown` fixes in full and the others by title.
 pub fn plan(session: &Session, plan: &Plan, shown: impl Fn(usize) -> bool) -> String {
@@ -83,11 +83,7 @@ fn fix(fix: &Fix, number: Option<usize>) -> String {
             plain(place)
         );
     }
-    out += match fix.outcome {
-        Outcome::Started => "With this, DSH starts.",
-        Outcome::Failed => "With this, DSH does not start.",
-        Outcome::Unknown => "With this, DSH may or may not start.",
-    };
+    out += &format!("With this, DSH {}.", fix.outcome.words());
     if !fix.proved_on.is_empty() {
         let changed =
             if fix.also_changes.is_empty() { "none of them".into() } else { listed(&fix.also_changes) };

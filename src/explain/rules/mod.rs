@@ -10,6 +10,7 @@ mod duplicate_service;
 mod expression_error;
 mod expression_outcome;
 mod expression_value;
+mod failed_in_run;
 mod group_disabled;
 mod incompatible_row;
 mod incompatible_version;
@@ -25,6 +26,7 @@ mod not_a_bundle;
 mod not_a_group;
 mod not_a_list;
 mod not_loaded;
+mod not_published;
 mod overridden;
 mod preset_leak;
 mod preset_owned;
@@ -64,6 +66,7 @@ pub static RULES: &[&Rule] = &[
     &not_loaded::RULE,
     &wrong_file::RULE,
     &bundle_not_listed::RULE,
+    &not_published::RULE,
     &wrong_encoding::RULE,
     // It parses.
     &yaml_syntax::RULE,
@@ -91,6 +94,7 @@ pub static RULES: &[&Rule] = &[
     &invalid_config::RULE,
     &duplicate_service::RULE,
     &duplicate_name::RULE,
+    &failed_in_run::RULE,
     &isolated_service::RULE,
     &missing_service::RULE,
     &preset_leak::RULE,

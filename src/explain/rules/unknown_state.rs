@@ -84,7 +84,9 @@ fn describe(cx: &Context, row: RowId, doubt: &Doubt) -> Diagnosis {
     let says = |reason| RULE.says(reason, "may or may not start", message).effect(Effect::Unknown);
     match &doubt.kind {
         DoubtKind::Variables(names) => says("variable").help(format!("state {}", listed(names))),
-        DoubtKind::Code => says("code").help("state which services the plugin injects and provides"),
+        DoubtKind::Code | DoubtKind::Threw => {
+            says("code").help("state which services the plugin injects and provides")
+        }
         DoubtKind::Twice(_) => says("mounted-twice"),
         DoubtKind::Race { .. } | DoubtKind::SharedId(_) => says("race"),
         DoubtKind::Expression | DoubtKind::Arguments => says("expression"),

@@ -7,7 +7,6 @@ use leptos::prelude::*;
 
 use crate::answer::finding;
 use crate::state::State;
-use crate::tone::outcome_words;
 use crate::widgets::{button, diff, prose, sentence, sign};
 
 pub fn plan(ask: Ask) -> AnyView {
@@ -100,7 +99,7 @@ fn fix(state: State, fix: Fix) -> AnyView {
     let remaining = fix.remaining.iter().take(5).map(|left| finding(&left.finding, None)).collect_view();
     let after = format!(
         "Afterwards DSH {}{}",
-        outcome_words(fix.outcome),
+        fix.outcome.words(),
         if fix.remaining.is_empty() { "" } else { ", with:" }
     );
     let tone = fix.outcome.into();

@@ -1,15 +1,15 @@
 //! The selected row under the drawing: its paths, switching it off, swapping it, and what falls.
 
-use dsh_whatif::graph::{Consequences, Scope, StateChange, Trace, WhatIf};
-use dsh_whatif::inspect::RowState;
+use dsh_whatif::graph::{Scope, Trace, WhatIf};
+use dsh_whatif::inspect::{Consequences, RowState};
 use leptos::ev;
 use leptos::prelude::*;
 
 use super::Graphing;
 use crate::dialog::Dialog;
 use crate::state::State;
-use crate::tone::{counted, outcome_words, word};
-use crate::widgets::{button, prose, row_link, sentence, sign, state_chip};
+use crate::tone::counted;
+use crate::widgets::{button, changes, prose, sentence, sign, state_chip};
 
 pub fn panel(graphing: Graphing) -> AnyView {
     let state = State::get();
@@ -100,14 +100,11 @@ fn trials(graphing: Graphing, row: String, now: RowState) -> AnyView {
 }
 
 fn falls(found: &Consequences) -> AnyView {
-    let change = |it: &StateChange| {
-        view! { <span class="chip" title=format!("{} → {}", word(it.before), word(it.after))>{sign(it.after.into())} {row_link(&it.row)}</span> }
-    };
     let summary =
-        format!("DSH {}, with {} changed", outcome_words(found.outcome), counted(found.changes.len(), "row"));
+        format!("DSH {}, with {} changed", found.outcome.words(), counted(found.changes.len(), "row"));
     view! {
         <p class="after">{sign(found.outcome.into())} {summary}</p>
-        <p class="chips">{found.changes.iter().map(change).collect_view()}</p>
+        {changes(&found.changes)}
     }
     .into_any()
 }

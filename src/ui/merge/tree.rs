@@ -73,6 +73,7 @@ pub fn Tree() -> impl IntoView {
                 {row.state.map(|state| sign(state.into()))}
                 <code>{row.label}</code>
                 <span class="module">{row.name.map(|name| name.trim_start_matches("@deepseek-ai/").to_owned())}</span>
+                {row.is_observed.then(|| view! { <span class="edited">"observed"</span> })}
                 {row.change.map(|change| view! { <span class="edited">{word(change)}</span> })}
                 {row.layers.into_iter().map(|layer| view! { <span class="layer-dot" style=hue(layer)>{layer.0 + 1}</span> }).collect_view()}
             </li>
