@@ -2,7 +2,7 @@
 
 import sys
 
-from tools import browser, releases, site, toolchain
+from tools import browser, pnpm, releases, site, toolchain
 from tools.shell import ROOT, run
 
 
@@ -25,6 +25,7 @@ def lint() -> None:
 def rust() -> None:
     for release in releases.pinned():
         release.install()
+    pnpm.install("bundles", ROOT / ".cache/bundles")
     run("cargo", "test", "--locked", env={"PYTHON": sys.executable})
 
 
@@ -32,7 +33,7 @@ def in_browser() -> None:
     chromium = browser.chromium()
     site.build(releases.pinned(), site.build_cli("debug"))
     tests = sorted(file.relative_to(ROOT) for file in (ROOT / "tests/browser").glob("*.test.mjs"))
-    run("node", "--test", *tests, env={"CHROMIUM": chromium})
+    run("node", "--test", *tests, env={"CHROMIUM": chromium, "PYTHON": sys.executable})
 
 
 PARTS = {"lint": lint, "rust": rust, "browser": in_browser}

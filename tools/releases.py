@@ -1,15 +1,12 @@
 """Fetches the DSH releases of `releases.txt` into `.cache/dsh`, each checked against its pinned hashes."""
 
-import hashlib
-import shutil
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools import toolchain
+from tools import pnpm, toolchain
 from tools.shell import ROOT, StepError, Word, install_once, is_current, require, run, say
 
-PNPM = "pnpm@10.34.11"
 PYPI_NAME = "deepseek-harness-runtime-bin"
 
 
@@ -28,7 +25,10 @@ class Release:
         return is_current(self.folder, self._pin())
 
     def install(self) -> None:
-        install_once(self.folder, self._pin(), self._from_npm if self.source == "npm" else self._from_pypi)
+        if self.source == "npm":
+            pnpm.install(self.version, self.folder)
+        else:
+            install_once(self.folder, self._pin(), self._from_pypi)
 
     def command(self) -> list[str]:
         """What starts it."""
@@ -41,28 +41,8 @@ class Release:
         pattern = "node_modules/@deepseek-ai/dsh" if self.source == "npm" else "*.dist-info/licenses"
         return next(self.folder.glob(f"{pattern}/LICENSE"))
 
-    def _project(self) -> Path:
-        return ROOT / "tools/npm" / self.version
-
     def _pin(self) -> str:
-        if self.source == "npm":
-            return hashlib.sha256((self._project() / "pnpm-lock.yaml").read_bytes()).hexdigest()
-        return " ".join(self.hashes)
-
-    def _from_npm(self) -> None:
-        toolchain.node()
-        shutil.copytree(self._project(), self.folder, dirs_exist_ok=True)
-        # npm never finishes resolving DSH's peer dependencies.
-        command = [
-            "npx",
-            "--yes",
-            PNPM,
-            "install",
-            "--frozen-lockfile",
-            "--ignore-scripts",
-            "--loglevel=error",
-        ]
-        run(*command, cwd=self.folder, failure=f"cannot fetch DSH {self.version} from npm")
+        return pnpm.pin(self.version) if self.source == "npm" else " ".join(self.hashes)
 
     def _from_pypi(self) -> None:
         pins = self.folder / "requirements.txt"

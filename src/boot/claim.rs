@@ -181,7 +181,8 @@ impl Run<'_> {
     }
 
     /// Whether `row` comes after `first` though it does not wait for it. Presets are mounted on top of the host,
-    /// and two rows of one module start in the order of their creation.
+    /// two rows of one module start in the order of their creation, and a row of DSH's own that waits for nothing
+    /// is up before one at the end of a chain.
     fn is_second(&self, row: RowId, first: Holder) -> bool {
         let Holder::Row(first) = first else { return true };
         let (rows, own, other) = (self.plan.rows, &self.rows[row], &self.rows[first]);
@@ -189,7 +190,9 @@ impl Run<'_> {
             || (rows[first].parent.is_none() && rows[row].parent.is_some());
         let waits_as_long =
             other.needs.iter().all(|need| own.needs.iter().any(|it| it.service == need.service));
+        let is_far_ahead = other.is_shipped && other.wave == Some(0) && own.wave > Some(1);
         (rows[row].preset.is_some() && rows[first].preset.is_none())
+            || is_far_ahead
             || (rows[row].name == rows[first].name && is_created_later && waits_as_long)
     }
 

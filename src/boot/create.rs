@@ -10,6 +10,8 @@ use crate::compose::{Nesting, RowId};
 use crate::js::{Exported, Loading, Term};
 use crate::yaml::Value;
 
+type Check<'a> = &'a dyn Fn(&Value) -> bool;
+
 impl Run<'_> {
     /// What a row needs and offers, as far as that can be told without starting it.
     pub fn outline(&mut self, row: RowId, state: State) -> RowBoot {
@@ -83,7 +85,7 @@ impl Run<'_> {
         let is_switch = |value: &Value| matches!(value, Value::Bool(_));
         let is_realm =
             |field: &crate::yaml::Field| matches!(field.node.value, Value::Bool(true) | Value::Text(_));
-        let checks: [(_, _, &dyn Fn(&Value) -> bool); 5] = [
+        let checks: [(_, _, Check); 5] = [
             ("name", "a text", &|value| value.as_text().is_some()),
             ("group", "`true` or `false`", &is_switch),
             ("disabled", "`true`, `false` or an expression", &|it| {

@@ -49,5 +49,6 @@ pub fn explain(cx: &Context) -> Explanation {
         (*severity, RULES.iter().position(|listed| listed.name == rule.name))
     });
     rules::put_slips_first(&mut explanation.findings);
+    walk::add_harm(cx, &mut explanation);
     explanation
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::edit::Edit;
-use super::{Context, Diagnosis, Effect, Explanation, Finding, Part, RULES, Verdict};
-use crate::compose::{LayerKind, Outcome, Status};
+use super::{Context, Diagnosis, Effect, Explanation, Finding, Part, RULES, Severity, Verdict};
+use crate::compose::{LayerKind, Outcome, Place, Status, Written};
 
 pub(super) fn judge_layers(cx: &Context, out: &mut Explanation) {
     let layers = &cx.composition.stack.layers;
@@ -90,5 +90,34 @@ fn sum_up(verdicts: &mut [Verdict], whole: usize, parts: &[(usize, bool)]) {
             (verdicts[whole].effect, verdicts[whole].diagnosis) = (part.effect, part.diagnosis.clone())
         }
         None => verdicts[whole].is_partial = changes.iter().any(is_amiss),
+    }
+}
+
+/// A line that does what it says can still be where a problem stands. Its verdict then names that problem.
+pub(super) fn add_harm(cx: &Context, out: &mut Explanation) {
+    let key = |place: &Place| (Rc::as_ptr(&place.document), place.span);
+    let problems =
+        out.findings.iter().rev().filter(|it| it.diagnosis.severity.is_some_and(|it| it != Severity::Note));
+    let problems: foldhash::HashMap<_, _> = problems.map(|it| (key(&it.place), it)).collect();
+    let is_plain =
+        |verdict: &&mut Verdict| verdict.diagnosis.as_ref().is_none_or(|it| it.rule.name == "unknown-state");
+    for verdict in out.verdicts.iter_mut().filter(|_| !problems.is_empty()).filter(is_plain) {
+        let Some(Finding { diagnosis, row, .. }) = problems.get(&key(&verdict.place)) else { continue };
+        // To list a bundle does nothing if none of its rows runs.
+        let is_idle_bundle = || {
+            let layer = row.map(|row| cx.composition.layer_of(&cx.rows()[row].object));
+            let is_its = |written: &Written| {
+                layer.is_some_and(|it| std::ptr::eq(it, cx.composition.layer_of(written)))
+            };
+            let mut own = cx.rows().iter().filter(|(_, row)| is_its(&row.object));
+            let mut patches = cx.tree().patches.iter().filter(|patch| is_its(&patch.entry));
+            layer.is_some_and(|layer| layer.listed.as_ref().is_some_and(|it| key(it) == key(&verdict.place)))
+                && own.all(|(id, _)| !cx.boot.rows[id].state.could().start)
+                && patches.all(|patch| !matches!(patch.outcome, Outcome::Updated { .. }))
+        };
+        if diagnosis.severity == Some(Severity::Error) || (verdict.part == Part::File && is_idle_bundle()) {
+            verdict.effect = Effect::NoEffect;
+        }
+        verdict.diagnosis = Some(diagnosis.clone());
     }
 }

@@ -166,6 +166,11 @@ impl<'a> Survey<'a> {
         self.inspection.composition.refusals().next().is_some()
     }
 
+    /// Whether the fault that `issue` is hides the next one, as a schema's first complaint does too.
+    fn hides_more(&self, issue: &Issue) -> bool {
+        self.is_refused() || issue.kind.rule == "invalid-config"
+    }
+
     fn lines_like(&self, issue: &Issue) -> &[String] {
         self.lines.get(&issue.kind).map_or(&[], Vec::as_slice)
     }
@@ -178,16 +183,30 @@ impl<'a> Survey<'a> {
     pub fn is_new(&self, before: &Survey, issue: &Issue) -> bool {
         let has_grown = self.lines_like(issue).len() > before.lines_like(issue).len();
 
-        issue.is_problem() && (has_grown || before.is_refused()) && self.count(issue) > before.count(issue)
+        issue.is_problem()
+            && (has_grown || before.hides_more(issue))
+            && self.count(issue) > before.count(issue)
     }
 
     /// Whether `issue`, one of `before`, is gone and has not just been reworded.
     pub fn is_rid_of(&self, before: &Survey, issue: &Issue) -> bool {
         let is_reworded = |left: &Issue| {
-            left.kind == issue.kind && before.count(left) == 0 && before.line_of(&left.place).is_none()
+            let is_further = before.is_refused() && left.place.span.start > issue.place.span.start + 1;
+            left.kind == issue.kind
+                && before.count(left) == 0
+                && before.line_of(&left.place).is_none()
+                && !is_further
         };
-        let has_shrunk = self.lines_like(issue).len() < before.lines_like(issue).len() || before.is_refused();
-        has_shrunk && self.count(issue) < before.count(issue) && !self.issues.iter().any(is_reworded)
+        // To switch the row off by hand quiets the finding, and gives the line no effect.
+        let is_hushed = |left: &Issue| {
+            issue.kind.rule == "row-disabled"
+                && (left.kind.rule, &left.kind.row) == (issue.kind.rule, &issue.kind.row)
+        };
+        let has_shrunk =
+            self.lines_like(issue).len() < before.lines_like(issue).len() || before.hides_more(issue);
+        has_shrunk
+            && self.count(issue) < before.count(issue)
+            && !self.issues.iter().any(|left| is_reworded(left) || is_hushed(left))
     }
 
     /// The line here that a place in the changed files comes from. `None` if the change wrote it.

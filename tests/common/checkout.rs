@@ -120,6 +120,14 @@ impl Checkout {
         self.run(command.arg("--").args(&self.case.args))
     }
 
+    /// Runs the real DSH with the case's options and `args`, uncached, for output that the recorder does not keep.
+    pub fn dsh(&self, args: &[&str]) -> Output {
+        let program = self.case.dsh.command();
+        let mut command = Command::new(&program[0]);
+        command.args(&program[1..]).args(self.case.launch_options()).args(args);
+        self.run(command.current_dir(self.path("")).env_clear().envs(self.variables()))
+    }
+
     /// Our CLI with no arguments yet, in the case's folder and environment.
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dsh-whatif"));

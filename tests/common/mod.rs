@@ -39,6 +39,10 @@ pub fn check_all<T: Display>(items: impl IntoIterator<Item = T>, check: impl Fn(
     );
 }
 
+pub fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(otherwise()) }
+}
+
 /// An error with the diff, unless our text is DSH's.
 pub fn same_text(what: &str, real: &str, ours: &str) -> Result<(), String> {
     if real == ours {

@@ -115,6 +115,9 @@ fn an_archive_of_a_home_gives_the_folders_report() {
         write_tar_gz(create("home.tar.gz"), entries(&case, top));
         for archive in ["home.zip", "HOME2.ZIP", "home.tar.gz"] {
             let found = report(archive);
+            // Paths that expressions build from the home differ, as the home's place does.
+            let found: serde_json::Value =
+                found.to_string().replace(&format!("$CASE/{archive}"), "$DSH_HOME").parse().unwrap();
             for part in ["outcome", "rows", "edits", "findings"] {
                 assert_eq!(found[part], expected[part], "{part} of {archive} under `{top}`");
             }

@@ -3,12 +3,17 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod audit;
 mod boot;
 mod cases;
 mod cli;
 mod dump;
+mod evidence;
 mod fix;
 mod generate;
+mod graph;
 mod libraries;
 mod limits;
 mod saved_files;
+mod upgrade;
+mod workspace;

@@ -78,7 +78,9 @@ impl Log {
             let end = subjects.get(at).map_or(text.flat.len(), |next| next.start).max(subject.end);
             let detail = text.flat[subject.end..end].trim_start();
             let is_row = at > 0 && subject.id.as_deref() != Some("include") && !detail.is_empty();
-            let is_own = |(_, found): &(_, Match)| found.start < end.min(end - detail.len() + NEAR);
+            // Node quotes the source before the error of a module that does not link.
+            let reach = if detail.starts_with("failed to import") { end } else { end - detail.len() + NEAR };
+            let is_own = |(_, found): &(_, Match)| found.start < end.min(reach);
             if let Fate::Waits(missing) = &subject.fate {
                 waiting.push(subject);
                 sightings.push(sighting(subject, Seen::Pending(missing.clone())));
@@ -191,7 +193,8 @@ fn worded(sentence: &Sentence, found: &Match, who: &str) -> Symptom {
 fn about(subject: &Subject, detail: &str, own: Option<(&Sentence, Match)>) -> (Symptom, Seen) {
     let (who, first_line) =
         (format!("`{}`", name_of(subject)), detail.lines().next().unwrap_or_default().trim());
-    let error = shown(first_line.trim_start_matches("failed to import").trim_start_matches(':').trim());
+    let named = detail.lines().take(6).find(|line| line.contains("Error")).unwrap_or(first_line).trim();
+    let error = shown(named.trim_start_matches("failed to import").trim_start_matches(':').trim());
     let is_import = subject.fate == Fate::NotImported || first_line.starts_with("failed to import");
     let is_in_expression = detail.lines().take(8).any(|line| line.contains("at interpolate ("));
     let mut symptom = match &own {

@@ -199,7 +199,7 @@ pub static SENTENCES: &[Sentence] = &[
         "correct the path, which starts at the patch file's folder, or build or reinstall the plugin",
     ),
     warns(
-        &["module-not-found"],
+        &["module-not-found", "duplicate-package"],
         &["requested module '{package…}' does not provide an export named '{name}'"],
         "{who} imports `{name}`, which this version of `{package}` does not have",
         "update the plugin, or disable the row",

@@ -105,7 +105,7 @@ impl Pasted {
     }
 }
 
-/// Joins each line of the full width to the next, unless that starts a message of its own.
+/// Joins each line of the full width to the next, unless one of them shows that a message ends there.
 fn unwrapped(text: &str) -> Vec<String> {
     static START: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"^(\s|$|\w*Error\b|dsh ?:|Node\.js|Full |PS |\$ |[\w.-]+ \(\S+\): )"));
@@ -116,7 +116,9 @@ fn unwrapped(text: &str) -> Vec<String> {
             Some(last) if is_open && !START.is_match(line) && without_prefix(line) == line => *last += line,
             _ => lines.push(line.to_owned()),
         }
-        is_open = width >= NARROWEST && line.width() == width && !line.ends_with(')');
+        is_open = width >= NARROWEST
+            && line.width() == width
+            && ![")", "activate"].iter().any(|end| line.ends_with(end));
     }
     lines
 }

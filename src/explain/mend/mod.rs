@@ -107,7 +107,14 @@ impl<'a> Mender<'a> {
     /// Where a value stands, if that is in one of the user's own layers.
     pub fn spot(&mut self, written: &Written) -> Option<Spot<'_>> {
         let cx = self.cx;
-        cx.kind_of(written).is_own().then(|| self.at(&cx.place(written)))?
+        let place = Some(cx.place(written)).filter(|_| cx.kind_of(written).is_own())?;
+        let (draft, mut route) = self.at(&place)?;
+        // A mapping with one key covers the same text as that key does.
+        let outer = route.split_last().and_then(|(_, outer)| place.document.yaml().ok()?.value.at(outer));
+        route.pop_if(|_| {
+            outer.is_some_and(|it| it.identity().is_some() && it.identity() == written.value.identity())
+        });
+        Some((draft, route))
     }
 
     pub fn replace(&mut self, written: &Written, new: impl Into<Fragment>) -> Option<()> {

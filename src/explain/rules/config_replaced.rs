@@ -62,7 +62,7 @@ fn disconnects(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
     let old = edit.within(&edit.previous(cx).filter(|_| is_literal)?)?;
     let source = old.value.expression()?;
     let word_after =
-        |marker| Some(source.split_once(marker)?.1.split(|c: char| !c.is_alphanumeric() && c != '_').next()?);
+        |marker| source.split_once(marker)?.1.split(|c: char| !c.is_alphanumeric() && c != '_').next();
     let (input, is_given) = match (word_after("process.env."), word_after("Startup.")) {
         (Some(name), _) => (name.to_owned(), matches!(cx.boot.environment.get(name), Variable::Set(_))),
         (None, field) => {

@@ -40,6 +40,7 @@ fn judge(cx: &Context, edit: &Edit) -> Option<Diagnosis> {
             .help("delete `name` here: DSH turned the row's path into a URL when it was inserted")
             .fix(Grade::Safe, "delete `name`", unnamed)
     } else if actual.starts_with(&asserted)
+        || actual.ends_with(&format!("/{asserted}"))
         || asserted.starts_with(&actual)
         || closest(&asserted, [&*actual]).is_some()
     {

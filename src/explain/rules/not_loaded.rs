@@ -6,9 +6,20 @@ pub static RULE: Rule = Rule {
     name: "not-loaded",
     stage: Stage::Read,
     doc: "dsh-whatif could not read something that DSH may read well, so whatever depends on it is unknown. \
-          Browsers leave links out of a folder, archives lose what a link points to, and very large files are refused.",
-    example: Example::new("sdk-minimal", "[]\n", "- id: llm-retry\n  disabled: true\n")
-        .failing_in("cordis.patch.yml/notes.yml"),
+          Browsers leave links out of a folder, archives lose what a link points to, and very large files and DSH's stored keys are never read.",
+    example: Example::new(
+        "sdk-minimal",
+        r#"{ "dsh": { "bundle": { "patch": ".credentials.yaml" } } }"#,
+        r#"{ "dsh": { "bundle": { "patch": "patch.yml" } } }"#,
+    )
+    .in_file("node_modules/mine/package.json")
+    .beside(&[
+        (
+            "package.json",
+            r#"{ "dsh": { "profile": { "bundles": ["@deepseek-ai/dsh-sdk-minimal", "mine"] } } }"#,
+        ),
+        ("node_modules/mine/patch.yml", "[]"),
+    ]),
     judge: None,
     find: Some(find),
 };

@@ -35,6 +35,11 @@ impl Account {
                 &layer.label,
             );
         }
+        // DSH's own rows find their providers unless the profile's list of bundles is short of one.
+        let is_lists_fault = layer.kind == LayerKind::Shipped && diagnosis.reason == "no-provider";
+        if let Some(listed) = layer.listed.clone().filter(|it| is_lists_fault && it.span.end > 0) {
+            diagnosis = diagnosis.link("the row", std::mem::replace(&mut place, listed));
+        }
         let is_elsewhere =
             |other: &Place| other.document.path != place.document.path || other.line() != place.line();
         diagnosis.links.retain(|link| is_elsewhere(&link.place));
@@ -201,6 +206,7 @@ pub fn put_slips_first(findings: &mut [Finding]) {
         budget -= 1;
         let stall = &findings[at];
         let explains = |slip: &Finding| match (slip.diagnosis.rule.name, stall.diagnosis.reason) {
+            ("wrong-file", "arguments") => slip.diagnosis.reason == "after-app-argument",
             _ if slip.row != stall.row => false,
             ("duplicate-package" | "incompatible-version", _) | ("duplicate-id", "provider-absent") => true,
             ("config-replaced", "lost-key") | ("merge-key" | "unknown-key", "lost-key" | "missing-key") => {

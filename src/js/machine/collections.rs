@@ -129,6 +129,8 @@ impl Machine<'_> {
             }));
             items.rest = rest;
         }
-        self.items_mut(id).map(|slot| *slot = items);
+        if let Some(slot) = self.items_mut(id) {
+            *slot = items;
+        }
     }
 }

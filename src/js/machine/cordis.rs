@@ -122,7 +122,7 @@ impl Machine<'_> {
             "effect" => _ = self.call(first, &Val::UNDEFINED, &[]),
             "inject" => {
                 return self.wait_for(first, &this, &mut |me| {
-                    me.call(nth(arguments, 1), &Val::UNDEFINED, &[this.clone()])
+                    me.call(nth(arguments, 1), &Val::UNDEFINED, std::slice::from_ref(&this))
                 });
             }
             "plugin" => {

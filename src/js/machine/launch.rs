@@ -273,7 +273,9 @@ impl<'a> Machine<'a> {
                 self.throw_error("RangeError", "Maximum call stack size exceeded")
             }
             Some(source) => {
-                self.launch.as_mut().map(|launch| launch.asked.push(index));
+                if let Some(launch) = &mut self.launch {
+                    launch.asked.push(index);
+                }
                 let value = self.step(|this| this.script(source));
                 self.launch.as_mut().map(|launch| launch.asked.pop());
                 value

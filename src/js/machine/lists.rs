@@ -145,8 +145,10 @@ impl Machine<'_> {
             true => added.rest = Some(value),
             false => added.push(self.reached(born), value),
         }
-        if self.flow.ended.is_none() {
-            self.items_mut(id).map(|items| items.append(added));
+        if self.flow.ended.is_none()
+            && let Some(items) = self.items_mut(id)
+        {
+            items.append(added);
         }
     }
 
@@ -227,7 +229,9 @@ impl Machine<'_> {
                 arguments.iter().for_each(|argument| self.hand_over(argument, true));
                 if let Val::Object(id) = list {
                     let rest = Items::unknown(&self.located("the order of a list is not followed"));
-                    self.items_mut(id).filter(|items| items.known.len() > 1).map(|items| items.append(rest));
+                    if let Some(items) = self.items_mut(id).filter(|items| items.known.len() > 1) {
+                        items.append(rest);
+                    }
                 }
                 list
             }
@@ -249,7 +253,9 @@ impl Machine<'_> {
             }
             None => {
                 let unknown = Items::unknown(&self.outline(value).reason());
-                self.items_mut(id).map(|items| items.append(unknown));
+                if let Some(items) = self.items_mut(id) {
+                    items.append(unknown);
+                }
             }
         }
     }

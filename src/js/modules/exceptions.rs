@@ -9,7 +9,7 @@ struct Exception {
     mend: fn(&mut Effects, &Plugin),
 }
 
-const EXCEPTIONS: [Exception; 3] = [
+const EXCEPTIONS: [Exception; 4] = [
     // Each provides its service in a callback of the argument parser, which is called unless the arguments are refused.
     Exception {
         modules: &["web-app/startup", "headless/startup", "acp-app", "sdk-app"],
@@ -17,6 +17,14 @@ const EXCEPTIONS: [Exception; 3] = [
     },
     // It waits for the backend of each of its `routes`, and a loop over the config is not followed.
     Exception { modules: &["storage-domain"], mend: wait_for_backend },
+    // It creates a row at run time, for one of two modules that both provide this.
+    Exception {
+        modules: &["host-directory-picker-auto"],
+        mend: |effects, plugin| {
+            let value = "directoryPicker".into();
+            effects.provides.known.push(Fact { value, place: plugin.place.clone(), when: Vec::new() });
+        },
+    },
     // It keeps its servers' names in a table of its own, which all of its rows share.
     Exception {
         modules: &["mcp-client"],

@@ -72,9 +72,12 @@ impl World<'_> {
 #[derive(Default)]
 pub struct Modules {
     parsed: reader::Parsed,
-    /// By name and folder: the facts, and all that was looked at to find them.
-    answers: RefCell<HashMap<(String, String), (Rc<ModuleFacts>, reader::Seen)>>,
+    /// By name and folder.
+    answers: RefCell<HashMap<(String, String), Answer>>,
 }
+
+/// A module's facts, and all that was looked at to find them.
+type Answer = (Rc<ModuleFacts>, reader::Seen);
 
 impl Modules {
     /// What a row's `name` (a package, a relative or absolute path, a `file:` URL) gives when imported from `folder`.

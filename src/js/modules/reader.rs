@@ -41,9 +41,11 @@ pub struct Seen {
 /// The last parse of each file, with what it was made from.
 #[derive(Default)]
 pub struct Parsed {
-    files: Memo<String, (Content, Dialect, Result<Rc<Source>, Loading>)>,
+    files: Memo<String, (Content, Dialect, Parse)>,
     count: Cell<usize>,
 }
+
+type Parse = Result<Rc<Source>, Loading>;
 
 /// A parsed file.
 pub struct Source {

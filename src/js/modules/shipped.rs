@@ -41,8 +41,10 @@ struct ShippedModule {
     /// From the package's folder.
     file: String,
     facts: Rc<ModuleFacts>,
-    exports: Lazy<Option<Rc<[(Name, ShippedExport)]>>>,
+    exports: Lazy<Option<Exports>>,
 }
+
+type Exports = Rc<[(Name, ShippedExport)]>;
 
 /// What a plugin that imports it needs to know of one export.
 #[derive(Debug, Serialize, Deserialize)]

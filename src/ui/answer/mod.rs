@@ -85,7 +85,7 @@ pub fn Answer() -> impl IntoView {
                     {move || match total.get() {
                         0 if lacks_files.get() || !symptoms.read().is_empty() => None,
                         0 => Some(sentence("muted", "nothing to mend. Edit a layer below, and the answer follows as you type.")),
-                        ..=SHOWN => None,
+                        total if total <= SHOWN => None,
                         total => Some(sentence("muted", &format!("and {} more", total - SHOWN))),
                     }}
                 </ol>

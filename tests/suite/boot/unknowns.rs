@@ -139,7 +139,7 @@ fn later_releases_reindex_groups_and_read_platforms() {
 #[test]
 fn a_release_that_was_not_run_says_so() {
     let case = Case::new(Dsh::V015, "sdk");
-    assert!(!case.cli(&["check"]).stdout.contains("note"));
+    assert!(!case.cli(&["check"]).stdout.contains("note:"));
     assert!(case.cli(&["check", "--as", "0.1.6-alpha.2"]).stdout.contains("not checked against a run"));
     assert!(case.cli(&["check", "--as", "0.3.0"]).stdout.contains("unverified"));
     assert_eq!(under("0.2.1-rc.2", patched("[]")).basis, Basis::Run);

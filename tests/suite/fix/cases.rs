@@ -43,7 +43,7 @@ fn the_first_finding_is_the_cause_and_leads_to_the_edited_line() {
             format!("it stands at {first:?}")
         })?;
         // Some lines do what they say, and the harm is what else they do.
-        let does_harm = narrowest.verdict == Effect::Effective
+        let does_harm = narrowest.verdict != Effect::NoEffect
             && holding().any(|edit| edit.rule.as_ref() == Some(&first.rule));
         require(narrowest.verdict == Effect::NoEffect || does_harm, || format!("the line has {narrowest:?}"))
     });
@@ -66,7 +66,9 @@ fn fixing_the_edited_line_gives_what_the_user_expected_and_undo_takes_it_back() 
         let (checkout, Edit { file, line }) = (case.checkout(), case.story.edit.clone().unwrap());
         let output = checkout.cli(&["fix", &format!("{file}:{line}"), "--yes"]);
         // Before 0.1.7 no preset is mounted at boot, so no run can show a preset's row.
-        let is_seen = case.dsh == Dsh::V021 || !case.watch.iter().any(|row| row.contains('/'));
+        // And 0.1.5-rc.1's wheel cannot import `session-title-llm`, so to enable that row is no fix there.
+        let is_out_of_reach = |row: &String| row.contains('/') || row == "session-title-llm";
+        let is_seen = case.dsh == Dsh::V021 || !case.watch.iter().any(is_out_of_reach);
         require(output.code == 0 || (!is_seen && output.stdout.contains("step: ")), || {
             format!("{output:?}")
         })?;

@@ -10,7 +10,7 @@ mod writes;
 
 use dsh_whatif::fix::{Ask, Fix, Plan, plan};
 
-use crate::common::{Case, Checkout};
+use crate::common::{Case, Checkout, require};
 
 /// How reports name a file of a case.
 fn name_in_reports(checkout: &Checkout, file: &str) -> String {
@@ -26,10 +26,6 @@ fn with_fix(case: &Case, checkout: &Checkout, fix: &Fix) -> Case {
     let root = checkout.path("");
     let relative = |path: &str| path.strip_prefix(root.to_str().unwrap()).unwrap().to_owned();
     fix.changes.iter().fold(case.clone(), |case, change| case.file(&relative(&change.path), &change.after))
-}
-
-fn require(holds: bool, complaint: impl FnOnce() -> String) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(complaint()) }
 }
 
 /// The text of a case's file.

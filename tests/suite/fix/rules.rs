@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use dsh_whatif::evidence::{Evidence, Log};
 use dsh_whatif::explain::{RULES, Rule, Severity, index, rule_named};
 use dsh_whatif::files::path;
 use dsh_whatif::inspect::FindingReport;
@@ -19,8 +20,11 @@ fn example(rule: &Rule, version: (&str, &str)) -> Case {
     })
 }
 
-fn findings(case: &Case) -> Vec<FindingReport> {
-    case.checkout().session().inspect().report().findings
+fn findings(rule: &Rule, version: (&str, &str)) -> Vec<FindingReport> {
+    let checkout = example(rule, version).checkout();
+    let mut session = checkout.session();
+    session.observe(&rule.example.log.map(|log| Evidence::Log(Log::read(log))));
+    session.inspect().report().findings
 }
 
 #[test]
@@ -28,7 +32,7 @@ fn a_rule_fires_on_its_failing_example_and_not_on_the_mended_one() {
     check_all(RULES.iter().map(|rule| rule.name), |name| {
         let rule = rule_named(name).unwrap();
         let [failing, mended] =
-            [rule.example.failing, rule.example.mended].map(|version| findings(&example(rule, version)));
+            [rule.example.failing, rule.example.mended].map(|version| findings(rule, version));
         let is_amiss = |finding: &FindingReport| finding.rule == *name || finding.severity != Severity::Note;
         match (
             failing.iter().any(|finding| finding.rule == *name),

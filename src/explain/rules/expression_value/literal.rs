@@ -77,7 +77,7 @@ fn unexpanded(cx: &Context, edit: &Edit, written: &Written) -> Option<Diagnosis>
     let (head, name, rest) = placeholder(text)?;
     // Elsewhere the text may be a prompt, or a script for a shell that does expand it.
     let is_data = edit.keys.iter().any(|key| matches!(&**key, "env" | "headers" | "url"));
-    if !is_data && !(head.is_empty() && rest.is_empty()) {
+    if !(is_data || (head.is_empty() && rest.is_empty())) {
         return None;
     }
     let (mut parts, mut left) = (Vec::new(), text);

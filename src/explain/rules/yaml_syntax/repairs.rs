@@ -6,17 +6,18 @@ use crate::explain::mend::{quoted, split_comment, split_indent, with_plain_colon
 use crate::explain::{Diagnosis, Grade, Mender};
 use crate::yaml;
 
+type Repair = dyn Fn(&mut Mender, &Place) -> Option<()>;
+
 type LineEdit = fn(&str) -> Option<String>;
 
 pub(super) fn with_repairs(diagnosis: Diagnosis, place: &Place) -> Diagnosis {
     let line = place.line();
     let previous =
         (1..line).rev().find(|&line| !code(&place.document, line).trim().is_empty()).unwrap_or(line);
-    let with =
-        |diagnosis: Diagnosis, grade, title: &str, make: Box<dyn Fn(&mut Mender, &Place) -> Option<()>>| {
-            let place = place.clone();
-            diagnosis.fix(grade, title, move |mender| make(mender, &place))
-        };
+    let with = |diagnosis: Diagnosis, grade, title: &str, make: Box<Repair>| {
+        let place = place.clone();
+        diagnosis.fix(grade, title, move |mender| make(mender, &place))
+    };
     let on_line = |diagnosis, grade, title: &str, edit: LineEdit| {
         with(diagnosis, grade, title, Box::new(move |mender, place| mender.edit_line(place, line, edit)))
     };
