@@ -15,6 +15,7 @@ export interface Mark {
   tone: string;
   sign: string;
   label: string;
+  link: [text: string, href: string] | null;
 }
 
 function span(className: string, textContent: string): HTMLElement {
@@ -47,15 +48,24 @@ class Label extends WidgetType {
   }
 
   override eq({ mark }: Label): boolean {
-    return mark.label === this.mark.label && mark.tone === this.mark.tone;
+    return (
+      mark.label === this.mark.label && mark.tone === this.mark.tone && mark.link?.[1] === this.mark.link?.[1]
+    );
   }
 
   override toDOM(): HTMLElement {
-    return span(`mark ${this.mark.tone}`, this.mark.label);
+    const { tone, label, link } = this.mark;
+    const element = span(`mark ${tone}`, label);
+    if (link)
+      element.append(
+        " ",
+        Object.assign(document.createElement("a"), { textContent: link[0], href: link[1] }),
+      );
+    return element;
   }
 
-  override ignoreEvent(): boolean {
-    return false;
+  override ignoreEvent({ target }: Event): boolean {
+    return target instanceof HTMLAnchorElement;
   }
 }
 

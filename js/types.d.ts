@@ -30,8 +30,17 @@ export interface Report {
   borrowedFrom?: string;
   profile: string;
   outcome: "started" | "failed" | "unknown";
+  /** Whether that release's rules were checked against a run, only read, or are a guess from an older one. */
+  basis: "run" | "read" | "unverified";
+  /** Why the outcome is unknown, and what would settle it. */
+  doubt?: string;
+  condition?: string;
+  /** Unstated variables that DSH's own rows read, and that are taken to be unset or valid. */
+  assumed?: string[];
+  caveats?: string[];
   layers: Layer[];
   rows: Row[];
+  presets?: { id: string; state: "ready" | "waiting" | "broken" | "unknown"; rows: Row[] }[];
   edits: Edit[];
   /** Root causes first. */
   findings: Finding[];
@@ -51,6 +60,10 @@ export interface Row {
   missing: string[];
   provides: string[];
   group?: string;
+  /** Why its state is unknown, and what would settle it. */
+  doubt?: string;
+  condition?: string;
+  expressions?: { key: string; value: string; dependsOn: string[] }[];
 }
 
 export interface Edit {
@@ -60,6 +73,8 @@ export interface Edit {
   verdict: "effective" | "no-effect" | "unknown";
   rule: string | null;
   part: "file" | "entry" | "row" | "key";
+  /** The stages that bear on it, up to the one that stops it. */
+  trail: { stage: Stage; result: "passed" | "stopped" | "unknown" }[];
   label: string;
   row?: string;
   key?: string;
@@ -79,8 +94,12 @@ export interface Finding {
   message: string;
   help?: string;
   row?: string;
+  /** The rows that wait, or are unknown, because of it. */
+  victims?: string[];
   links?: Link[];
 }
+
+export type Stage = "read" | "parse" | "match" | "merge" | "schema" | "active" | "visible";
 
 export type Severity = "error" | "warning" | "note";
 

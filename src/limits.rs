@@ -99,6 +99,10 @@ pub const JS_VALUE_STEPS: usize = 50_000;
 /// Steps for the start of one plugin.
 pub const JS_PLUGIN_STEPS: usize = 300_000;
 
+/// Steps of a plugin's start after which calls that cannot provide a service are cut short, and what each then gets.
+pub const JS_THOROUGH_STEPS: usize = 100_000;
+pub const JS_HURRIED_STEPS: usize = 200;
+
 /// Steps for one module, with all that it imports.
 pub const JS_MODULE_STEPS: usize = 2_000_000;
 

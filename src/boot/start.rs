@@ -138,7 +138,13 @@ impl Surroundings<'_> {
                     let found = if of_value {
                         self.doubt(there, &reason)
                     } else {
-                        Doubt::new(row, DoubtKind::Code, reason)
+                        let key: String = path.iter().map(|step| format!(".{step}")).collect();
+                        let label = plan.rows[row].label();
+                        Doubt::new(
+                            row,
+                            DoubtKind::Code,
+                            format!("`config{key}` of `{label}` is not checked: {reason}"),
+                        )
                     };
                     doubt = doubt.or(Some(found));
                 }

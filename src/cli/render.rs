@@ -128,6 +128,7 @@ pub fn edit(session: &Session, edit: &EditReport) -> String {
     let (style, verdict) = match edit.verdict {
         Effect::Effective if edit.rule.is_none() && edit.part != Part::File => (GREEN, edit.label.as_str()),
         Effect::Effective => (GREEN, "in effect"),
+        Effect::NoEffect if edit.severity == Some(Severity::Error) => (RED, "stops DSH"),
         Effect::NoEffect => (YELLOW, "no effect"),
         Effect::Unknown => (BLUE, "unknown"),
     };

@@ -75,6 +75,8 @@ pub struct Verdict {
     pub effect: Effect,
     /// It has effect, but something in it has none.
     pub is_partial: bool,
+    /// Nothing stops the edit itself, and `diagnosis` is the problem that it causes.
+    pub does_harm: bool,
     /// `None` if it simply takes effect.
     pub diagnosis: Option<Rc<Diagnosis>>,
 }
@@ -83,7 +85,16 @@ impl Verdict {
     /// The verdict of a whole file, or of a line in a manifest.
     pub(super) fn of_file(place: Place, diagnosis: Option<Rc<Diagnosis>>) -> Self {
         let effect = diagnosis.as_ref().map_or(Effect::Effective, |diagnosis| diagnosis.effect);
-        Self { place, part: Part::File, row: None, keys: Vec::new(), effect, is_partial: false, diagnosis }
+        Self {
+            place,
+            part: Part::File,
+            row: None,
+            keys: Vec::new(),
+            effect,
+            is_partial: false,
+            does_harm: false,
+            diagnosis,
+        }
     }
 }
 

@@ -45,7 +45,16 @@ fn judge(cx: &Context, edit: &Edit, out: &mut Explanation, first_finding: usize)
     let keys = edit.keys.clone();
     // What keeps a new row from running is often a slip in one of its keys.
     let is_stalled = edit.part == Part::Row && row.is_some_and(|row| cx.boot.rows[row].state.could().stall);
-    out.verdicts.push(Verdict { place, part: edit.part, row, keys, effect, is_partial: false, diagnosis });
+    out.verdicts.push(Verdict {
+        place,
+        part: edit.part,
+        row,
+        keys,
+        effect,
+        is_partial: false,
+        does_harm: false,
+        diagnosis,
+    });
     if effect == Effect::Effective {
         let parts = edit.parts(cx);
         let judged: Vec<_> =
@@ -118,6 +127,9 @@ pub(super) fn add_harm(cx: &Context, out: &mut Explanation) {
         if diagnosis.severity == Some(Severity::Error) || (verdict.part == Part::File && is_idle_bundle()) {
             verdict.effect = Effect::NoEffect;
         }
-        verdict.diagnosis = Some(diagnosis.clone());
+        (verdict.diagnosis, verdict.does_harm) = (
+            Some(diagnosis.clone()),
+            verdict.effect == Effect::Effective || diagnosis.severity == Some(Severity::Error),
+        );
     }
 }

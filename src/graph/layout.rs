@@ -37,7 +37,8 @@ struct Slot {
 
 /// Lays out boxes of these widths, and arrows between their positions.
 pub fn lay_out(widths: &[f32], arrows: &[(usize, usize)]) -> Layout {
-    let columns = columns(widths.len(), arrows);
+    let mut columns = columns(widths.len(), arrows);
+    spread_loners(&mut columns, arrows);
     let mut slots: Vec<_> =
         columns.iter().map(|&column| Slot { column, pitch: BOX_PITCH, ..Slot::default() }).collect();
     // Each box, then its trunk's slots in the columns that follow.
@@ -106,6 +107,23 @@ fn columns(count: usize, arrows: &[(usize, usize)]) -> Vec<usize> {
             before.filter(|_| degree(Incoming) <= degree(Outgoing)).unwrap_or(columns[node.index()]);
     }
     columns
+}
+
+/// Moves each box that no arrow touches to the column that has the fewest, so that none towers over the others.
+fn spread_loners(columns: &mut [usize], arrows: &[(usize, usize)]) {
+    let mut is_joined = vec![false; columns.len()];
+    arrows.iter().for_each(|&(from, to)| (is_joined[from], is_joined[to]) = (true, true));
+    let width = columns.iter().max().map_or(0, |last| last + 1).max(columns.len().isqrt() / 2);
+    let mut heights = vec![0; width];
+    columns
+        .iter()
+        .zip(&is_joined)
+        .filter(|(_, is_joined)| **is_joined)
+        .for_each(|(&column, _)| heights[column] += 1);
+    for (column, _) in columns.iter_mut().zip(is_joined).filter(|(_, is_joined)| !is_joined) {
+        *column = (0..width).min_by_key(|&column| heights[column]).unwrap_or(0);
+        heights[*column] += 1;
+    }
 }
 
 /// Sweeps right and left, moving each slot toward the mean of its neighbours in the column just passed.

@@ -213,7 +213,14 @@ impl Inspection<'_> {
             rule: diagnosis.map(|diagnosis| diagnosis.rule.name.to_owned()),
             part: verdict.part,
             trail: verdict.trail(&self.context()),
-            label: diagnosis.map_or(plain, |diagnosis| &diagnosis.label).to_owned(),
+            label: match (diagnosis, verdict.effect) {
+                (None, _) => plain.into(),
+                (Some(found), _) if !verdict.does_harm => found.label.clone(),
+                (Some(found), Effect::Effective) => {
+                    format!("in effect, and causes: {}", found.rule.name.replace('-', " "))
+                }
+                _ => "stops DSH".into(),
+            },
             row: verdict.row.map(|row| self.composition.rows.address(row)),
             key: (!verdict.keys.is_empty()).then(|| verdict.keys.join(".")),
             severity: diagnosis.and_then(|diagnosis| diagnosis.severity),

@@ -19,7 +19,7 @@ pub const EXAMPLES: [Example; 4] = [
     },
     Example {
         title: "DSH no longer starts",
-        story: "One row is switched off, and dozens wait for it.",
+        story: "One row is switched off, and a chain of others waits for it.",
         patches: patches!["provider-off"],
     },
     Example {

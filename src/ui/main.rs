@@ -51,6 +51,13 @@ fn Workbench() -> impl IntoView {
     let selection = State::get().selection;
     let tab = Memo::new(move |_| selection.tab.get());
     let is_wide = RwSignal::new(false);
+    // The graph fits itself to its room when that changes.
+    let widen = move |_| {
+        is_wide.update(|is| *is = !*is);
+        request_animation_frame(|| {
+            _ = web_sys::Event::new("resize").and_then(|it| window().dispatch_event(&it))
+        });
+    };
     let button = move |own: Tab| {
         view! {
             <button
@@ -70,7 +77,7 @@ fn Workbench() -> impl IntoView {
             <section class="views" aria-label="Views">
                 <div class="bar tabs">
                     <div role="tablist">{Tab::ALL.map(button)}</div>
-                    <button class="quiet widen" on:click=move |_| is_wide.update(|is| *is = !*is)>
+                    <button class="quiet widen" on:click=widen>
                         {move || if is_wide.get() { "Show the editor" } else { "Widen" }}
                     </button>
                 </div>

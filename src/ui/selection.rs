@@ -1,6 +1,7 @@
 //! The one selection that all views share. It lives in the URL's fragment, so Back and Forward work.
 
 use dsh_whatif::compose::LayerId;
+use dsh_whatif::inspect::Location;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
@@ -114,4 +115,9 @@ impl Selection {
         self.service.set(fields.get("service"));
         self.step.set(fields.get("step").and_then(|step| step.parse().ok()).map(LayerId));
     }
+}
+
+/// The address that opens a file at a line.
+pub fn url_of(Location { file, line }: &Location) -> String {
+    format!("#file={}&line={line}", js_sys::encode_uri_component(file))
 }

@@ -100,13 +100,26 @@ pub fn prose(text: &str) -> AnyView {
         }
         _ => view! { <code>{name.to_owned()}</code> }.into_any(),
     };
-    let part = |(at, part): (usize, &str)| if at % 2 == 1 { code(part) } else { part.to_owned().into_any() };
-    text.split('`').enumerate().map(part).collect_view().into_any()
+    let parts: Vec<_> = text.split('`').collect();
+    // The profile `web` is not the row `web`.
+    let is_profile = |at: usize| {
+        parts[at - 1].ends_with("profile ") || parts.get(at + 1).is_some_and(|it| it.starts_with(" profile"))
+    };
+    let part = |(at, part): (usize, &&str)| match at % 2 {
+        0 => part.to_string().into_any(),
+        _ if is_profile(at) => view! { <code>{part.to_string()}</code> }.into_any(),
+        _ => code(part),
+    };
+    parts.iter().enumerate().map(part).collect_view().into_any()
 }
 
 /// A message as a paragraph of its own.
 pub fn sentence(class: &'static str, text: &str) -> AnyView {
-    view! { <p class=format!("sentence {class}")>{prose(text)}</p> }.into_any()
+    let mut text = text.to_owned();
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    view! { <p class=format!("sentence {class}")>{prose(&text)}</p> }.into_any()
 }
 
 pub fn diff(lines: &[DiffLine]) -> AnyView {

@@ -105,6 +105,7 @@ impl Workspace {
             Some(loaded) => loaded,
             None => self.load()?,
         };
+        loaded.has_files |= !self.drafts.is_empty();
         let Loaded { layout, session, .. } = &mut loaded;
         session.files = layout.files.clone();
         for (file, bytes) in &self.drafts {

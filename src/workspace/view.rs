@@ -7,7 +7,7 @@ use crate::compose::LayerId;
 use crate::evidence::{Evidence, EvidenceReport};
 use crate::explain::{Effect, Part, Severity};
 use crate::files::path::Platform;
-use crate::inspect::{Cascade, EditReport, Inspection, PluginDetail, Report, RowState, StepView};
+use crate::inspect::{Cascade, EditReport, Inspection, Location, PluginDetail, Report, RowState, StepView};
 use crate::release::Version;
 
 /// What the user is looking at.
@@ -73,6 +73,8 @@ pub struct Mark {
     pub effect: Effect,
     pub severity: Option<Severity>,
     pub label: String,
+    /// The place that the label ends with.
+    pub link: Option<Location>,
 }
 
 impl Loaded {
@@ -169,28 +171,42 @@ fn with_parents(edits: &[EditReport]) -> impl Iterator<Item = (&EditReport, Opti
 }
 
 fn dead_edits(edits: &[EditReport]) -> usize {
-    let is_dead = |edit: &EditReport| edit.verdict == Effect::NoEffect;
+    let is_dead =
+        |edit: &EditReport| edit.verdict == Effect::NoEffect && edit.severity != Some(Severity::Error);
     with_parents(edits).filter(|(edit, parent)| is_dead(edit) && !parent.is_some_and(is_dead)).count()
 }
 
 /// One mark for each line that has something of its own to say. A finding outranks a verdict on its line.
 fn marks(edits: &[EditReport], report: &Report, file: &str) -> Vec<Mark> {
-    let is_news = |(edit, parent): &(&EditReport, Option<&EditReport>)| {
-        let repeats = parent.is_some_and(|parent| parent.label == edit.label && parent.line != edit.line);
-        let is_plain_key = edit.part == Part::Key && edit.rule.is_none();
-        edit.file == file && !is_plain_key && !(repeats && edit.rule.is_some())
+    let own: Vec<_> = edits.iter().filter(|edit| edit.file == file).collect();
+    let mark = |(at, edit): (usize, &&EditReport)| {
+        // A whole that only borrows the reason of a key below it leaves the telling to that key.
+        let parts = own[at + 1..].iter().take_while(|part| part.line <= edit.end_line);
+        let is_borrowed =
+            || parts.filter(|part| part.line > edit.line).any(|part| part.message == edit.message);
+        let (label, link) = match edit.verdict {
+            Effect::NoEffect if is_borrowed() => ("no effect".into(), None),
+            _ if edit.label.ends_with(" by") || edit.label.ends_with(" at") => {
+                (edit.label.clone(), edit.links.first())
+            }
+            _ => (edit.label.clone(), None),
+        };
+        Mark {
+            line: edit.line,
+            effect: edit.verdict,
+            severity: edit.severity,
+            label,
+            link: link.map(|it| it.location.clone()),
+        }
     };
-    let verdicts = with_parents(edits).filter(is_news).map(|(edit, _)| Mark {
-        line: edit.line,
-        effect: edit.verdict,
-        severity: edit.severity,
-        label: edit.label.clone(),
-    });
+    let verdicts =
+        own.iter().enumerate().filter(|(_, edit)| edit.part != Part::Key || edit.rule.is_some()).map(mark);
     let findings = report.findings.iter().filter(|finding| finding.file == file).map(|finding| Mark {
         line: finding.line,
         effect: Effect::Unknown,
         severity: Some(finding.severity),
         label: finding.rule.replace('-', " "),
+        link: None,
     });
     let mut marks: Vec<_> = verdicts.chain(findings).collect();
     let weight = |mark: &Mark| match (mark.severity, mark.effect) {

@@ -50,7 +50,7 @@ scenario("an overridden edit in a zipped home flips when the file above it gives
   await shows(page, "editor", "overridden");
   await page.locator("s", { hasText: "mine" }).waitFor();
 
-  await page.locator('button.file[title="cordis.patch.yml"]').click();
+  await page.locator(".mark", { hasText: "overridden by" }).getByRole("link").click();
   await shows(page, "editor", "theirs");
   await retype(page, "[]");
   await page.locator('button.file[title="profiles/web/cordis.patch.yml"]').click();

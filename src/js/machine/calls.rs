@@ -107,7 +107,9 @@ impl Machine<'_> {
             (Val::Choice(_), _) => {
                 this.each(callee, &mut |this, callee| this.call(callee, receiver, arguments))
             }
-            (_, Some(Shape::Function(closure))) => this.enter(&closure.clone(), receiver, arguments),
+            (_, Some(Shape::Function(closure))) => {
+                this.enter_in_time(callee, &closure.clone(), receiver, arguments)
+            }
             (_, Some(Shape::Bound(parts))) => {
                 let parts = parts.clone();
                 this.call(&parts[0], &parts[1], &[&parts[2..], arguments].concat())

@@ -15,7 +15,7 @@ pub struct Constructor {
     pub source: Option<Rc<Source>>,
     base: Option<Val>,
     /// Where its methods and instance fields are read.
-    scope: usize,
+    pub scope: usize,
     /// The key of each instance field, and its place among the members.
     fields: Vec<(Val, usize)>,
 }

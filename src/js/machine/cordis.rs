@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Machine;
 use super::builtins::{below, is_among};
 use super::flow::Guarding;
+use super::hurry::Hurry;
 use super::lists::Items;
 use super::scopes::Slot;
 use super::value::{Shape, Val, nth};
@@ -56,6 +57,7 @@ pub struct Record {
     pub changed_config: bool,
     /// Whether a callback is being read that nothing shows to be called at the start.
     pub is_in_callback: bool,
+    pub hurry: Hurry,
 }
 
 impl Machine<'_> {

@@ -11,6 +11,7 @@ mod collections;
 mod cordis;
 mod expressions;
 mod flow;
+mod hurry;
 mod launch;
 mod linking;
 mod lists;

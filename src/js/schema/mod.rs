@@ -57,6 +57,8 @@ pub enum Kind {
     Intersect(Vec<Rc<Schema>>),
     /// The inner schema, and then a function of the plugin's, which may change the value or throw.
     Transform(Rc<Schema>),
+    /// An IP address of one interface.
+    BindAddress,
     /// It could not be read, for this reason.
     Unknown(Rc<str>),
 }
@@ -113,7 +115,7 @@ impl Schema {
             Kind::Const(text @ Data::Text(_)) => text.to_json(),
             Kind::Const(value) if value.is_nullish() => "Schema<const>".into(),
             Kind::Const(value) => value.to_js_string(),
-            Kind::Text => "string".into(),
+            Kind::Text | Kind::BindAddress => "string".into(),
             Kind::Number => "number".into(),
             Kind::Bool => "boolean".into(),
             Kind::Function => "function".into(),

@@ -1,5 +1,6 @@
 //! Validation as schemastery does it, on a config of which parts may be unknown.
 
+use std::net::IpAddr;
 use std::rc::Rc;
 
 use super::{Kind, Schema};
@@ -188,6 +189,17 @@ impl Walk {
             (Kind::Object(declared), Data::Map(_)) => return self.object(schema, declared, data, strict),
             (Kind::Union(list), _) => return self.union(schema, list, data, strict),
             (Kind::Intersect(list), _) => return self.intersect(schema, list, data, strict),
+            (Kind::BindAddress, Data::Text(text)) => match text.parse::<IpAddr>() {
+                Ok(address) if !address.to_canonical().is_unspecified() => {}
+                Ok(_) => return Err(self.invalid("expected the address of one interface, not of all", None)),
+                // DSH's parser also takes zones, and numbers in other bases.
+                Err(_) if text.contains('%') || text.starts_with(|c: char| c.is_ascii_digit()) => {
+                    return Ok(self.unread("the address has an unusual form"));
+                }
+                Err(_) => {
+                    return Err(self.invalid("expected an IP address such as 127.0.0.1, not a name", None));
+                }
+            },
             (Kind::Transform(inner), _) => {
                 self.resolve(inner, data, true)?;
                 return Ok(self.unread("the plugin checks it with a function of its own"));
@@ -273,7 +285,7 @@ impl Schema {
             Kind::List(_) | Kind::Tuple(_) => Types::LIST,
             Kind::Object(_) | Kind::Dict { .. } => Types::OBJECT,
             Kind::Instance(_) => Types::REFERENCE,
-            Kind::Intersect(_) | Kind::Transform(_) | Kind::Unknown(_) => Types::ANY,
+            Kind::Intersect(_) | Kind::Transform(_) | Kind::BindAddress | Kind::Unknown(_) => Types::ANY,
         };
         let absence_passes =
             !self.required && (!every || validate(self, &Data::Undefined).verdict == Verdict::Valid);

@@ -43,7 +43,11 @@ impl Lowering {
             E::RegExpLiteral(it) => {
                 Expr::Regex(it.regex.pattern.text.as_str().into(), it.regex.flags.to_string().into())
             }
-            E::Identifier(it) => Expr::Name(it.name.as_str().into()),
+            E::Identifier(it) => {
+                let name: Rc<str> = it.name.as_str().into();
+                self.names.mentioned.insert(name.clone());
+                Expr::Name(name)
+            }
             E::ThisExpression(_) => Expr::Name("this".into()),
             E::Super(_) => Expr::Name("super".into()),
             E::ImportMeta(_) => Expr::Name("import.meta".into()),
@@ -163,6 +167,7 @@ impl Lowering {
             ast::MemberExpression::ComputedMemberExpression(it) => (self.expr(&it.expression), it.span.end),
             ast::MemberExpression::StaticMemberExpression(it) => {
                 self.names.says_provide |= it.property.name == "provide";
+                self.names.says_plugin |= it.property.name == "plugin";
                 (Expr::text(&it.property.name), it.property.span.start)
             }
             ast::MemberExpression::PrivateFieldExpression(it) => {

@@ -13,7 +13,9 @@ pub struct Names {
     pub hoisted: Vec<Name>,
     pub declared: HashSet<Name>,
     pub assigned: HashSet<Name>,
+    pub mentioned: HashSet<Name>,
     pub says_provide: bool,
+    pub says_plugin: bool,
 }
 
 impl Lowering {
@@ -47,10 +49,15 @@ impl Lowering {
         let parameters = list.iter().flat_map(|list| &list.items).map(|it| self.parameter(it)).collect();
         let rest = list.and_then(|list| list.rest.as_ref()).map(|it| self.binding(&it.rest.argument, false));
         let body = self.guarded(body);
-        let Names { hoisted, declared, assigned, says_provide } = std::mem::replace(&mut self.names, outer);
+        let Names { hoisted, declared, assigned, mentioned, says_provide, says_plugin } =
+            std::mem::replace(&mut self.names, outer);
         let assigns: Vec<_> = assigned.into_iter().filter(|name| !declared.contains(name)).collect();
         self.names.assigned.extend(assigns.iter().cloned());
+        let mut mentions: Vec<_> = mentioned.into_iter().filter(|name| !declared.contains(name)).collect();
+        mentions.sort_unstable();
+        self.names.mentioned.extend(mentions.iter().cloned());
         self.names.says_provide |= says_provide;
+        self.names.says_plugin |= says_plugin;
         Function {
             name: None,
             binds_name: false,
@@ -60,6 +67,8 @@ impl Lowering {
             hoisted,
             assigns,
             says_provide,
+            says_plugin,
+            mentions,
             is_arrow: false,
             is_async: false,
             is_generator: false,

@@ -118,6 +118,10 @@ pub struct Function {
     pub assigns: Vec<Name>,
     /// Whether `.provide` is written anywhere in it.
     pub says_provide: bool,
+    /// Likewise `.plugin`.
+    pub says_plugin: bool,
+    /// The outer variables that it reads.
+    pub mentions: Vec<Name>,
     pub is_arrow: bool,
     pub is_async: bool,
     pub is_generator: bool,

@@ -59,7 +59,7 @@ pub fn Answer() -> impl IntoView {
     let count = |(state, count)| view! { <span class="chip">{sign(Tone::from(state))} {format!("{count} {}", word(state))}</span> };
     let refusal = |text: &String| view! { <li class="finding">{sign(Tone::Bad)} {sentence("", text)}</li> };
     view! {
-        <section class=move || format!("answer {}", tone().class()) class:tall=is_tall data-testid="answer" aria-label="Answer">
+        <section class=move || format!("answer {}", tone().class()) class:tall=move || is_tall.get() != lacks_files.get() data-testid="answer" aria-label="Answer">
             <div class="verdict">
                 <h1 aria-live="polite">{move || sign(tone())} {headline}</h1>
                 <p class="dead">{dead}</p>
@@ -74,7 +74,7 @@ pub fn Answer() -> impl IntoView {
                     </Show>
                     <Show when=move || { total.get() + symptoms.read().len() > 1 }>
                         <button class="quiet small taller" on:click=move |_| is_tall.update(|is| *is = !*is)>
-                            {move || if is_tall.get() { "Collapse" } else { "Expand" }}
+                            {move || if is_tall.get() != lacks_files.get() { "Collapse" } else { "Expand" }}
                         </button>
                     </Show>
                 </div>

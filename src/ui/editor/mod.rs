@@ -15,6 +15,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::glue::Editor;
+use crate::selection::url_of;
 use crate::state::{State, json};
 use crate::tone::Tone;
 
@@ -25,6 +26,8 @@ struct Drawn<'a> {
     tone: &'a str,
     sign: &'a str,
     label: &'a str,
+    /// The text and the address of a link after the label.
+    link: Option<(String, String)>,
 }
 
 #[component]
@@ -98,15 +101,27 @@ pub fn EditorPane() -> impl IntoView {
 fn marks(view: Option<&View>, file: &str) -> String {
     fn drawn(mark: &Mark) -> Drawn<'_> {
         let tone = Tone::of_verdict(mark.effect, mark.severity);
-        Drawn { line: mark.line, tone: tone.class(), sign: tone.sign(), label: &mark.label }
+        let link = mark.link.as_ref().map(|place| (place.to_string(), url_of(place)));
+        Drawn { link, line: mark.line, tone: tone.class(), sign: tone.sign(), label: &mark.label }
     }
     let view = view.filter(|view| view.file.as_deref() == Some(file));
     json(&view.iter().flat_map(|view| &view.marks).map(drawn).collect::<Vec<_>>())
 }
 
-/// Where the editor opens: at the first problem, else in the profile's patch.
+/// Where the editor opens: at the first problem, else in the last layer that the user brought.
 fn first_place(view: &View) -> Option<(String, u32)> {
     let problem = view.report.findings.iter().find(|finding| finding.severity != Severity::Note);
     let patch = || view.report.layers.iter().find(|layer| layer.kind == LayerKind::Profile);
-    problem.map(|it| (it.file.clone(), it.line)).or_else(|| Some((patch()?.name.clone(), 1)))
+    let bundle = view.report.layers.iter().rfind(|layer| layer.kind == LayerKind::Bundle);
+    let file = || {
+        let own = patch()?;
+        Some(
+            bundle
+                .and_then(|it| it.files.first())
+                .filter(|_| own.files.is_empty())
+                .unwrap_or(&own.name)
+                .clone(),
+        )
+    };
+    problem.map(|it| (it.file.clone(), it.line)).or_else(|| Some((file()?, 1)))
 }

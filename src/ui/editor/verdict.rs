@@ -35,6 +35,7 @@ pub fn Verdict(opened: RwSignal<Option<Opened>>) -> impl IntoView {
 
 fn details(state: State, verdict: &EditReport) -> AnyView {
     let word = match verdict.verdict {
+        _ if verdict.severity == Some(Severity::Error) => "Stops DSH",
         Effect::Effective => "In effect",
         Effect::NoEffect => "No effect",
         Effect::Unknown => "Unknown",
