@@ -97,7 +97,7 @@ pub const JS_CALLBACK_STEPS: usize = 1_000;
 pub const JS_VALUE_STEPS: usize = 50_000;
 
 /// Steps for the start of one plugin.
-pub const JS_PLUGIN_STEPS: usize = 300_000;
+pub const JS_PLUGIN_STEPS: usize = 500_000;
 
 /// Steps of a plugin's start after which calls that cannot provide a service are cut short, and what each then gets.
 pub const JS_THOROUGH_STEPS: usize = 100_000;

@@ -15,8 +15,8 @@ const CUT_SHORT: &str = "a call is too long to follow";
 /// The state of hurrying for one plugin.
 #[derive(Default)]
 pub struct Hurry {
-    /// It begins once fewer steps than this are left.
-    pub below: usize,
+    /// The step at which it begins.
+    pub from: Option<usize>,
     /// The objects from which no service can be reached.
     harmless: HashSet<usize>,
 }
@@ -30,7 +30,7 @@ impl Machine<'_> {
         receiver: &Val,
         arguments: &[Val],
     ) -> Val {
-        let is_late = self.deadline.saturating_sub(self.steps) < self.record.hurry.below;
+        let is_late = self.record.hurry.from.is_some_and(|from| self.steps > from);
         let given = || [receiver].into_iter().chain(arguments);
         if !is_late
             || self.record.is_in_callback

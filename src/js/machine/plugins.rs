@@ -95,7 +95,7 @@ impl Machine<'_> {
         let injects = (inject.more.is_none() && !as_library).then(|| inject.values().cloned().collect());
         self.record =
             Record { injects, has_schema: schema.is_some(), quiet: as_library.into(), ..Record::default() };
-        self.record.hurry.below = limits::JS_PLUGIN_STEPS - limits::JS_THOROUGH_STEPS;
+        self.record.hurry.from = Some(self.steps + limits::JS_THOROUGH_STEPS);
         if !as_library || self.takes_context(callback) {
             let context = Val::Context(Context::default().into());
             if !as_library && schema.as_ref().is_some_and(|it| !it.default.is_nullish()) {

@@ -167,7 +167,6 @@ impl Lowering {
             ast::MemberExpression::ComputedMemberExpression(it) => (self.expr(&it.expression), it.span.end),
             ast::MemberExpression::StaticMemberExpression(it) => {
                 self.names.says_provide |= it.property.name == "provide";
-                self.names.says_plugin |= it.property.name == "plugin";
                 (Expr::text(&it.property.name), it.property.span.start)
             }
             ast::MemberExpression::PrivateFieldExpression(it) => {
@@ -186,6 +185,8 @@ impl Lowering {
     }
 
     fn call(&mut self, callee: &E, arguments: &[ast::Argument], at: u32) -> Call {
+        self.names.says_plugin |=
+            matches!(callee, E::StaticMemberExpression(it) if it.property.name == "plugin");
         let callee = self.expr(callee);
         let arguments = arguments.iter().map(|argument| match argument {
             ast::Argument::SpreadElement(it) => Expr::Spread(Box::new(self.expr(&it.argument))),

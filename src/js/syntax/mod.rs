@@ -118,7 +118,7 @@ pub struct Function {
     pub assigns: Vec<Name>,
     /// Whether `.provide` is written anywhere in it.
     pub says_provide: bool,
-    /// Likewise `.plugin`.
+    /// Whether it calls `.plugin(…)`.
     pub says_plugin: bool,
     /// The outer variables that it reads.
     pub mentions: Vec<Name>,

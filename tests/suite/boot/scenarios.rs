@@ -37,6 +37,25 @@ fn all_hold(cases: impl IntoIterator<Item = Case>) {
 }
 
 #[test]
+fn the_web_servers_address() {
+    let case = |(rule, host)| {
+        scenario(Dsh::V021, "web", rule, &format!("- {{id: webserver, config: {{host: '{host}', port: 0}}}}"))
+    };
+    let hosts =
+        [("config-replaced", "127.0.0.1"), ("invalid-config", "0.0.0.0"), ("invalid-config", "localhost")];
+    all_hold(hosts.map(case));
+}
+
+#[test]
+fn a_plugin_too_long_to_follow_still_shows_what_it_provides_at_its_end() {
+    let code = "const spin = (n) => n < 1 ? 1 : spin(n - 1) + spin(n - 1)\n\
+                const offer = (ctx) => { spin(9); ctx.provide('cache', {}) }\n\
+                export function apply(ctx) { spin(19); offer(ctx) }\n";
+    let patch = "- insert: [{id: long, name: ./long.mjs}, {id: reader, name: ./reader.mjs}, {id: a, name: ./idle.mjs, inject: [x]}]";
+    all_hold([scenario(Dsh::V021, "sdk-minimal", "missing-service", patch).profile_file("long.mjs", code)]);
+}
+
+#[test]
 fn groups_includes_and_realms() {
     let rows = [
         ("none", "{id: g, name: 'cordis:group', disabled: true, config: [{id: a, name: ./idle.mjs}]}"),
