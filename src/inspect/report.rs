@@ -1,4 +1,4 @@
-//! The public result, as `check --format json` prints it. `docs/report.md` describes each field.
+//! The public result, as `check --format json` prints it. `docs/api.md` describes each field.
 
 use serde::{Deserialize, Serialize};
 
