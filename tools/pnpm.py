@@ -8,7 +8,7 @@ from tools import toolchain
 from tools.shell import ROOT, install_once, run
 
 # npm never finishes resolving DSH's peer dependencies.
-COMMAND = ["npx", "--yes", "pnpm@10.34.11", "install", "--frozen-lockfile", "--ignore-scripts"]
+COMMAND = ["npx", "--yes", "pnpm@12.31.0", "install", "--frozen-lockfile", "--ignore-scripts"]
 PROJECTS = ROOT / "tools/npm"
 
 

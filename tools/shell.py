@@ -16,8 +16,8 @@ EXE = ".exe" if sys.platform == "win32" else ""
 CARGO_BIN = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo")) / "bin"
 PATH = os.pathsep.join(map(str, [TOOLS / "bin", ROOT / "node_modules/.bin", *os.get_exec_path(), CARGO_BIN]))
 
-RUST = "install Rust 1.95 or later from https://rustup.rs"
-NODE = "install Node.js 20 or later from https://nodejs.org"
+RUST = "install Rust 1.100 or later from https://rustup.rs"
+NODE = "install Node.js 26 or later from https://nodejs.org"
 PREREQUISITES = {"cargo": RUST, "rustc": RUST, "rustup": RUST, "node": NODE, "npm": NODE, "npx": NODE}
 
 Word = str | Path

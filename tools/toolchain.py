@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tools.shell import EXE, NODE, ROOT, TOOLS, StepError, ask, find, install_once, require, run
 
-TRUNK = "0.21.14"
+TRUNK = "0.22.1"
 WASM = "wasm32-unknown-unknown"
 
 
@@ -47,7 +47,7 @@ def locked_version(crate: str) -> str:
 
 def node() -> None:
     version = ask(require("node"), "--print", "process.versions.node") or "0"
-    if int(version.split(".")[0]) < 20:
+    if int(version.split(".")[0]) < 26:
         raise StepError(f"Node.js is at version {version}; {NODE}")
 
 

@@ -129,8 +129,10 @@ impl Boot {
         let step = |row: RowId| Some((row, self.rows[row].via?));
         let root = self.rows[row].cause.map_or(&[][..], |cause| &self.causes[cause].services);
         let before = |&(later, service): &(RowId, ServiceId)| {
-            let Service { offered_by, gates, .. } =
-                Some(&self.services[service]).filter(|_| !root.contains(&service))?;
+            if root.contains(&service) {
+                return None;
+            }
+            let Service { offered_by, gates, .. } = &self.services[service];
             let mut providers =
                 offered_by.iter().chain(gates.iter().flat_map(|&gate| &self.services[gate].offered_by));
             providers.find_map(|&it| {

@@ -25,7 +25,7 @@ pub fn literal_constants(source: &str) -> BTreeMap<String, Value> {
 
 fn literal(expression: &Expression) -> Option<Value> {
     match expression {
-        Expression::StringLiteral(text) => Some(text.value.as_str().into()),
+        Expression::StringLiteral(text) => Some(text.value.as_str()?.into()),
         Expression::ArrayExpression(array) => {
             let items = array.elements.iter().map(|element| literal(element.as_expression()?));
             Some(Value::list(items.collect::<Option<Vec<_>>>()?))
@@ -33,9 +33,9 @@ fn literal(expression: &Expression) -> Option<Value> {
         Expression::ObjectExpression(object) => {
             let pairs = object.properties.iter().map(|property| match property {
                 ObjectPropertyKind::ObjectProperty(pair) => {
-                    Some((pair.key.static_name()?.into_owned(), literal(&pair.value)?))
+                    Some((pair.key.static_name()?.as_js_str().as_str()?.to_owned(), literal(&pair.value)?))
                 }
-                ObjectPropertyKind::SpreadProperty(_) => None,
+                _ => None,
             });
             Some(Value::map(pairs.collect::<Option<Vec<_>>>()?))
         }

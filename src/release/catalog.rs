@@ -90,7 +90,7 @@ impl Catalog {
 
     /// The bytes that the site serves and the CLI caches. Only the same build can read them back.
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).unwrap_or_default()
+        postcard::to_vec(self).unwrap_or_default()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {

@@ -101,7 +101,7 @@ impl Loaded {
             report.findings.clear();
         }
         let shown = |evidence: &Evidence| {
-            evidence.report(Some(&inspection).filter(|_| self.has_files || !is_log(evidence)))
+            evidence.report((self.has_files || !is_log(evidence)).then_some(&inspection))
         };
         let mut view = View {
             evidence: self.evidence.iter().map(|(name, evidence)| (name.clone(), shown(evidence))).collect(),

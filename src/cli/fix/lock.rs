@@ -57,7 +57,8 @@ fn clear_if_abandoned(path: &Path) -> Option<()> {
         has_exited(record.strip_suffix('\n')?.parse().ok().filter(|id| *id > 0)?).then_some(record)
     };
     let record = abandoned()?;
-    let claim = format!("{}.takeover-{:.16x}", path.display(), Sha256::digest(&record));
+    let hash = u64::from_be_bytes(*Sha256::digest(&record).first_chunk()?);
+    let claim = format!("{}.takeover-{hash:016x}", path.display());
     let _claim = Lock::create(Path::new(&claim)).ok()?;
     abandoned().filter(|again| *again == record).and_then(|_| fs::remove_file(path).ok())
 }

@@ -107,7 +107,7 @@ impl<'a> Mender<'a> {
     /// Where a value stands, if that is in one of the user's own layers.
     pub fn spot(&mut self, written: &Written) -> Option<Spot<'_>> {
         let cx = self.cx;
-        let place = Some(cx.place(written)).filter(|_| cx.kind_of(written).is_own())?;
+        let place = cx.kind_of(written).is_own().then(|| cx.place(written))?;
         let (draft, mut route) = self.at(&place)?;
         // A mapping with one key covers the same text as that key does.
         let outer = route.split_last().and_then(|(_, outer)| place.document.yaml().ok()?.value.at(outer));

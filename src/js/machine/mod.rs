@@ -115,9 +115,10 @@ impl<'a> Machine<'a> {
     fn within<T>(&mut self, steps: usize, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let deadline = (self.steps + steps).min(limits::JS_MODULE_STEPS);
         let outer = std::mem::replace(&mut self.deadline, deadline);
-        let result = Some(read(self)).filter(|_| !self.is_spent());
+        let result = read(self);
+        let in_time = !self.is_spent();
         self.deadline = outer;
-        result
+        in_time.then_some(result)
     }
 
     /// Reads code of another file, or of another place in this one.

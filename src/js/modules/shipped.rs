@@ -66,7 +66,7 @@ struct Lazy<T> {
 
 impl<T: Default + Serialize + DeserializeOwned> Lazy<T> {
     fn new(value: &T) -> Self {
-        Self { bytes: postcard::to_stdvec(value).unwrap_or_default(), value: OnceCell::new() }
+        Self { bytes: postcard::to_vec(value).unwrap_or_default(), value: OnceCell::new() }
     }
 
     fn decode(&self) -> T {

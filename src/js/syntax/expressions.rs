@@ -39,7 +39,7 @@ impl Lowering {
             E::BooleanLiteral(it) => Expr::Literal(Data::Bool(it.value)),
             E::NullLiteral(_) => Expr::Literal(Data::Null),
             E::NumericLiteral(it) => Expr::Literal(Data::Number(it.value)),
-            E::StringLiteral(it) if !it.lone_surrogates => Expr::text(&it.value),
+            E::StringLiteral(it) if let Some(text) = it.value.as_str() => Expr::text(text),
             E::RegExpLiteral(it) => {
                 Expr::Regex(it.regex.pattern.text.as_str().into(), it.regex.flags.to_string().into())
             }
@@ -129,7 +129,12 @@ impl Lowering {
     fn template(&mut self, node: &ast::TemplateLiteral, raw: bool) -> Expr {
         let mut parts = Vec::new();
         for (index, quasi) in node.quasis.iter().enumerate() {
-            parts.push(Expr::text(&quasi.value.cooked.filter(|_| !raw).unwrap_or(quasi.value.raw)));
+            parts.push(match quasi.value.cooked.filter(|_| !raw) {
+                Some(cooked) => {
+                    cooked.as_str().map_or(Expr::Other("half a character", Vec::new()), Expr::text)
+                }
+                None => Expr::text(&quasi.value.raw),
+            });
             parts.extend(node.expressions.get(index).map(|part| self.expr(part)));
         }
         Expr::Operator(Op::Concat, parts)
@@ -144,14 +149,22 @@ impl Lowering {
 
     fn pair(&mut self, node: &ast::ObjectPropertyKind) -> Option<Property> {
         let (role, key, value) = match node {
-            ast::ObjectPropertyKind::SpreadProperty(it) => (Role::Spread, Expr::UNDEFINED, &it.argument),
-            ast::ObjectPropertyKind::ObjectProperty(it) => match it.kind {
-                ast::PropertyKind::Init => (Role::Field, self.key(&it.key), &it.value),
-                ast::PropertyKind::Get => (Role::Getter, self.key(&it.key), &it.value),
-                ast::PropertyKind::Set => return None,
-            },
+            ast::ObjectPropertyKind::SpreadProperty(it) => {
+                (Role::Spread, Expr::UNDEFINED, self.expr(&it.argument))
+            }
+            ast::ObjectPropertyKind::ObjectProperty(it) => {
+                (Role::Field, self.key(&it.key), self.expr(&it.value))
+            }
+            ast::ObjectPropertyKind::MethodProperty(it) => {
+                let role = match it.kind {
+                    ast::ObjectMethodKind::Method => Role::Field,
+                    ast::ObjectMethodKind::Get => Role::Getter,
+                    ast::ObjectMethodKind::Set => return None,
+                };
+                (role, self.key(&it.key), Expr::Function(self.function(&it.value)))
+            }
         };
-        Some(Property { role, key, value: self.expr(value), is_static: false })
+        Some(Property { role, key, value, is_static: false })
     }
 
     pub fn key(&mut self, node: &ast::PropertyKey) -> Expr {
@@ -178,7 +191,7 @@ impl Lowering {
 
     fn plain_call(&mut self, node: &ast::CallExpression) -> Expr {
         if let Some(specifier) = node.common_js_require().filter(|_| self.guards == 0) {
-            self.requires.push((specifier.value.as_str().into(), node.span.start));
+            self.requires.push((specifier.value.display().to_string().into(), node.span.start));
         }
         let call = self.call(&node.callee, &node.arguments, node.span.start);
         Expr::Call(Box::new(Call { optional: node.optional, ..call }))
@@ -211,8 +224,9 @@ impl Lowering {
         };
         match node {
             ast::AssignmentTarget::ArrayAssignmentTarget(it) => {
-                let items =
-                    it.elements.iter().map(|it| it.as_ref().map_or(Pattern::Hole, |it| self.part(it)));
+                let items = it.elements.iter().map(|it| {
+                    it.as_assignment_target_maybe_default().map_or(Pattern::Hole, |it| self.part(it))
+                });
                 Pattern::List(items.collect(), rest(self, it.rest.as_deref()))
             }
             ast::AssignmentTarget::ObjectAssignmentTarget(it) => {

@@ -95,7 +95,9 @@ impl Lowering {
                 self.defaulted(pattern, Some(&it.right))
             }
             BindingPattern::ArrayPattern(it) => {
-                let item = |it: &Option<_>| it.as_ref().map_or(Pattern::Hole, |it| self.binding(it, hoisted));
+                let item = |it: &ast::ArrayPatternElement| {
+                    it.as_binding_pattern().map_or(Pattern::Hole, |it| self.binding(it, hoisted))
+                };
                 Pattern::List(it.elements.iter().map(item).collect(), rest(self, it.rest.as_deref()))
             }
             BindingPattern::ObjectPattern(it) => {

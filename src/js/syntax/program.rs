@@ -105,8 +105,12 @@ impl Program {
 
     fn fill(&mut self, parsed: &ast::Program) -> Result<(), ParseError> {
         let mut lowering = Lowering::default();
-        self.body
-            .extend(parsed.directives.iter().map(|it| Statement::Expr(Expr::text(&it.expression.value))));
+        self.body.extend(
+            parsed
+                .directives
+                .iter()
+                .map(|it| Statement::Expr(Expr::text(&it.expression.value.display().to_string()))),
+        );
         for node in &parsed.body {
             match node.as_module_declaration() {
                 Some(declaration) if !self.is_module && !declaration.is_typescript_syntax() => {
@@ -195,7 +199,7 @@ impl Program {
     }
 
     fn request(&mut self, source: &ast::StringLiteral, typed: bool) -> usize {
-        let specifier = source.value.as_str().into();
+        let specifier = source.value.display().to_string().into();
         self.requests.push(Request { specifier, names: Vec::new(), typed, at: source.span.start });
         self.requests.len() - 1
     }
