@@ -141,8 +141,8 @@ impl<'a> Survey<'a> {
             let is_within =
                 issue.place.document.name == file && verdict.place.span.contains(issue.place.span);
             // Two keys of one row are two edits, but whatever stops the row stops both.
-            let stops_row =
-                issue.row.is_some() && issue.row == verdict.row && issue.diagnosis.stage == Stage::Active;
+            let stops = issue.diagnosis.stage == Stage::Active || issue.kind.rule == "invalid-config";
+            let stops_row = stops && issue.row.is_some() && issue.row == verdict.row;
             (is_within && verdict.part != Part::File) || stops_row
         };
         let is_near = |issue: &&Issue| {
@@ -200,7 +200,7 @@ impl<'a> Survey<'a> {
         // To switch the row off by hand quiets the finding, and gives the line no effect.
         let is_hushed = |left: &Issue| {
             issue.kind.rule == "row-disabled"
-                && (left.kind.rule, &left.kind.row) == (issue.kind.rule, &issue.kind.row)
+                && Kind { is_problem: issue.kind.is_problem, ..left.kind.clone() } == issue.kind
         };
         let has_shrunk =
             self.lines_like(issue).len() < before.lines_like(issue).len() || before.hides_more(issue);

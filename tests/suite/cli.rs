@@ -106,14 +106,14 @@ fn an_archive_of_a_home_gives_the_folders_report() {
     assert_eq!(expected["findings"][0]["rule"], "overridden");
     let create = |name| File::create(checkout.path(name)).unwrap();
     for top in ["", ".dsh/", "备份/张三/.dsh/"] {
-        write_zip(create("home.zip"), entries(&case, top));
+        write_zip(create("backup.zip"), entries(&case, top));
         // Windows PowerShell writes the names so.
         write_zip(
-            create("HOME2.ZIP"),
+            create("BACKUP2.ZIP"),
             entries(&case, top).map(|(name, bytes)| (name.replace('/', "\\"), bytes)),
         );
-        write_tar_gz(create("home.tar.gz"), entries(&case, top));
-        for archive in ["home.zip", "HOME2.ZIP", "home.tar.gz"] {
+        write_tar_gz(create("backup.tar.gz"), entries(&case, top));
+        for archive in ["backup.zip", "BACKUP2.ZIP", "backup.tar.gz"] {
             let found = report(archive);
             // Paths that expressions build from the home differ, as the home's place does.
             let found: serde_json::Value =
