@@ -75,7 +75,7 @@ export async function drive(
     if (!fetchEntry) throw new Error(`nothing can supply ${want.path}`);
     return fetchEntry(want);
   };
-  for (let supplies: Call[] = []; ; ) {
+  for (let supplies: Call[] = []; ;) {
     const reply = await call([...supplies, ["ask", query]]);
     if (typeof reply === "string") return reply;
     const wants: Want[] = JSON.parse(String(await call([["wants"]])));

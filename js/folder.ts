@@ -112,7 +112,7 @@ function entryDirectory(entry: FileSystemDirectoryEntry): Directory {
     },
     async names() {
       const reader = entry.createReader();
-      for (const names: string[] = []; ; ) {
+      for (const names: string[] = []; ;) {
         const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
           reader.readEntries(resolve, reject),
         );
