@@ -9,7 +9,6 @@ import { syntaxHighlighting } from "@codemirror/language";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import {
-  drawSelection,
   EditorView,
   highlightActiveLine,
   highlightSpecialChars,
@@ -51,7 +50,6 @@ export class Editor {
       marks,
       lineNumbers(),
       history(),
-      drawSelection(),
       highlightActiveLine(),
       highlightSpecialChars(),
       syntaxHighlighting(classHighlighter),

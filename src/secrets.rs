@@ -1,6 +1,7 @@
 //! Finds the secrets in a configuration, so that output can be shared. When in doubt it hides.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
@@ -32,24 +33,37 @@ fn masked(value: &Value, is_secret: bool) -> Value {
     }
 }
 
-/// The spans of the scalars in a file that hold a secret.
-pub fn secret_spans(root: &Node) -> Vec<Span> {
-    fn collect(node: &Node, safe: &Value, spans: &mut Vec<Span>) {
-        match (node.value.as_plain_map(), node.value.as_list(), safe.as_list()) {
-            _ if node.value == *safe => {}
-            (Some(map), ..) => {
-                map.iter().for_each(|(key, field)| collect(&field.node, safe.get(key).unwrap_or(safe), spans))
+/// The scalars of a file, each with whether its keys make it a secret. Their texts are searched only on demand.
+#[derive(Debug)]
+pub struct Scalars(Vec<(Node, bool)>);
+
+impl Scalars {
+    pub fn of(root: &Node) -> Self {
+        let mut scalars = Self(Vec::new());
+        scalars.add(root, false);
+        scalars.0.sort_by_key(|(node, _)| node.span.start);
+        scalars
+    }
+
+    fn add(&mut self, node: &Node, is_secret: bool) {
+        match (node.value.as_plain_map(), node.value.as_list()) {
+            (Some(map), _) => {
+                map.iter().for_each(|(key, field)| self.add(&field.node, is_secret_key(is_secret, key)));
             }
-            (_, Some(items), Some(safe)) => {
-                items.iter().zip(safe).for_each(|(item, safe)| collect(item, &safe.value, spans))
-            }
-            _ => spans.push(node.span),
+            (_, Some(items)) => arguments(items, is_secret).for_each(|(item, secret)| self.add(item, secret)),
+            _ => self.0.push((node.clone(), is_secret)),
         }
     }
-    let mut spans = Vec::new();
-    collect(root, &masked(&root.value, false), &mut spans);
-    spans.sort_by_key(|span| span.start);
-    spans
+
+    /// The spans that hold a secret and reach into `range`, in order.
+    pub fn secrets_in(&self, range: Range<usize>) -> impl Iterator<Item = Span> {
+        self.0
+            .iter()
+            .take_while(move |(node, _)| node.span.start < range.end)
+            .filter(move |(node, _)| range.start < node.span.end)
+            .filter(|(node, is_secret)| masked(&node.value, *is_secret) != node.value)
+            .map(|(node, _)| node.span)
+    }
 }
 
 /// Each item of a list, and whether it is secret, as is the one after `--token`.
@@ -200,7 +214,7 @@ mod tests {
             let shown = inline(&mask_value(&[""; 0], &root.value));
             assert!(!shown.contains("hunter2") && shown.contains(MASK), "{yaml} gave {shown}");
             let at = yaml.find("hunter2").unwrap();
-            assert!(secret_spans(&root).iter().any(|span| span.start <= at && at < span.end), "{yaml}");
+            assert!(Scalars::of(&root).secrets_in(at..at + 1).next().is_some(), "{yaml}");
         }
     }
 

@@ -1,12 +1,14 @@
 //! Files as text with lines, each parsed once for as long as its content stays the same.
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use crate::files::Lines;
-use crate::yaml::{self, Node, Span};
+use crate::secrets::Scalars;
+use crate::yaml::{self, Node, Span, Value};
 
 #[derive(Debug)]
 pub struct Document {
@@ -17,6 +19,8 @@ pub struct Document {
     pub text: String,
     lines: OnceCell<Lines>,
     yaml: OnceCell<Result<Node, yaml::Error>>,
+    json: OnceCell<serde_json::Result<Value>>,
+    scalars: OnceCell<Scalars>,
 }
 
 /// A stretch of a document.
@@ -33,7 +37,7 @@ pub struct Documents(RefCell<HashMap<String, Rc<Document>>>);
 impl Documents {
     /// The document with this content. Bytes that are not UTF-8 read as U+FFFD, as they do in DSH.
     pub fn open(&self, name: &str, path: &str, bytes: &[u8]) -> Rc<Document> {
-        let text = String::from_utf8_lossy(bytes);
+        let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
         if let Some(known) = self.get(name).filter(|known| known.text == text && known.path == path) {
             return known;
         }
@@ -56,6 +60,8 @@ impl Document {
             text,
             lines: OnceCell::new(),
             yaml: OnceCell::new(),
+            json: OnceCell::new(),
+            scalars: OnceCell::new(),
         })
     }
 
@@ -70,6 +76,15 @@ impl Document {
 
     pub fn yaml(&self) -> Result<&Node, &yaml::Error> {
         self.yaml.get_or_init(|| yaml::parse(&self.text)).as_ref()
+    }
+
+    pub fn json(&self) -> Result<&Value, &serde_json::Error> {
+        self.json.get_or_init(|| Value::from_json(&self.text)).as_ref()
+    }
+
+    /// `None` if it does not parse.
+    pub fn scalars(&self) -> Option<&Scalars> {
+        self.yaml().ok().map(|root| self.scalars.get_or_init(|| Scalars::of(root)))
     }
 
     pub fn place(self: &Rc<Self>, span: Span) -> Place {

@@ -102,8 +102,8 @@ impl Loader<'_> {
 
 /// A `package.json`, which DSH reads as strict JSON.
 pub(super) fn read_manifest(document: &Rc<Document>) -> Result<Value, Fault> {
-    match Value::from_json(&document.text) {
-        Ok(json) if json.as_map().is_some() => Ok(json),
+    match document.json() {
+        Ok(json) if json.as_map().is_some() => Ok(json.clone()),
         Ok(_) => Err(Fault { cause: Cause::NotAnObject, place: document.place_at(0) }),
         Err(error) => {
             let line = document.lines().range(&document.text, error.line() as u32);

@@ -10,14 +10,14 @@ use crate::yaml::Value;
 /// A row's position in its [`Rows`].
 pub type RowId = usize;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rows {
     all: Vec<Row>,
     by_object: HashMap<ObjectId, RowId>,
     by_id: HashMap<Rc<str>, Vec<RowId>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Row {
     /// The mapping as it was inserted. [`Tree::get`] gives its keys as patched.
     pub object: Written,

@@ -2,42 +2,23 @@
 
 use crate::compose::Document;
 use crate::secrets::{self, MASK};
-use crate::yaml::Span;
 
 /// The text of a line. Unless `reveal` is set, its secrets are hidden.
 pub fn excerpt(document: &Document, line: u32, reveal: bool) -> String {
-    Excerpts::of(document, reveal).line(line)
-}
-
-/// A document whose secrets were found once, to quote many lines of it.
-pub struct Excerpts<'a> {
-    document: &'a Document,
-    reveal: bool,
-    /// `None` if it does not parse.
-    secrets: Option<Vec<Span>>,
-}
-
-impl<'a> Excerpts<'a> {
-    pub fn of(document: &'a Document, reveal: bool) -> Self {
-        Self { document, reveal, secrets: document.yaml().ok().map(secrets::secret_spans) }
+    let (text, range) = (&document.text, document.lines().range(&document.text, line));
+    if reveal {
+        return text[range].to_owned();
     }
-
-    pub fn line(&self, line: u32) -> String {
-        let (text, range) = (&self.document.text, self.document.lines().range(&self.document.text, line));
-        if self.reveal {
-            return text[range].to_owned();
-        }
-        if self.document.name.ends_with(".env") {
-            return assignment(&text[range]);
-        }
-        let Some(spans) = &self.secrets else { return outline(&text[range]) };
-        let (mut out, mut done) = (String::new(), range.start);
-        for span in spans.iter().filter(|span| span.start < range.end && range.start < span.end) {
-            out.extend([&text[done..span.start.max(done)], MASK]);
-            done = span.end.min(range.end).max(done);
-        }
-        secrets::mask_text(&(out + &text[done..range.end])).into_owned()
+    if document.name.ends_with(".env") {
+        return assignment(&text[range]);
     }
+    let Some(scalars) = document.scalars() else { return outline(&text[range]) };
+    let (mut out, mut done) = (String::new(), range.start);
+    for span in scalars.secrets_in(range.clone()) {
+        out.extend([&text[done..span.start.max(done)], MASK]);
+        done = span.end.min(range.end).max(done);
+    }
+    secrets::mask_text(&(out + &text[done..range.end])).into_owned()
 }
 
 /// In a file that does not parse, nothing tells which values are secret. Only a row's own keys keep theirs.

@@ -17,7 +17,7 @@ mod walk;
 pub use context::{Context, closest, folded, listed};
 pub use diagnosis::{Diagnosis, Effect, Finding, Link, Severity, Verdict};
 pub use edit::Part;
-pub use excerpt::{Excerpts, excerpt};
+pub use excerpt::excerpt;
 pub use manual::{index, rule_named};
 pub use mend::{Candidate, Grade, Mender};
 pub use rule::{Example, Rule, Stage};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffOp, capture_diff_slices, group_diff_ops};
 
 use crate::compose::Document;
-use crate::explain::Excerpts;
+use crate::explain::excerpt;
 use crate::files::Content;
 use crate::inspect::{DiffLine, Session};
 
@@ -51,17 +51,16 @@ pub(super) fn line_changes(old: &Document, new: &Document) -> Vec<DiffOp> {
 
 fn diff(old: &Document, new: &Document, reveal: bool) -> Vec<DiffLine> {
     const CONTEXT: usize = 2;
-    let (old_lines, new_lines) = (Excerpts::of(old, reveal), Excerpts::of(new, reveal));
-    let show = |sign, excerpts: &Excerpts, at: usize| (sign, excerpts.line(at as u32 + 1));
+    let show = |sign, document: &Document, at: usize| (sign, excerpt(document, at as u32 + 1, reveal));
     let mut lines = Vec::new();
     for hunk in group_diff_ops(line_changes(old, new), CONTEXT) {
         lines.push(('…', similar::udiff::UnifiedHunkHeader::new(&hunk).to_string()));
         for op in &hunk {
             if let DiffOp::Equal { .. } = op {
-                lines.extend(op.new_range().map(|at| show(' ', &new_lines, at)));
+                lines.extend(op.new_range().map(|at| show(' ', new, at)));
             } else {
-                lines.extend(op.old_range().map(|at| show('-', &old_lines, at)));
-                lines.extend(op.new_range().map(|at| show('+', &new_lines, at)));
+                lines.extend(op.old_range().map(|at| show('-', old, at)));
+                lines.extend(op.new_range().map(|at| show('+', new, at)));
             }
         }
     }

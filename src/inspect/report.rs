@@ -160,7 +160,12 @@ impl Report {
 
 impl Inspection<'_> {
     pub fn report(&self) -> Report {
-        let (release, rows) = (&self.session.release, &self.composition.rows);
+        let rows = self.row_reports(0..self.composition.rows.count(), None);
+        Report { rows, presets: self.preset_reports(), ..self.report_without_rows() }
+    }
+
+    pub fn report_without_rows(&self) -> Report {
+        let release = &self.session.release;
         let findings: Vec<_> =
             self.explanation.findings.iter().map(|finding| self.finding_report(finding)).collect();
         Report {
@@ -180,8 +185,8 @@ impl Inspection<'_> {
             caveats: self.caveats(),
             alternatives: self.alternatives(),
             layers: self.composition.stack.layers.iter().map(|layer| self.layer_report(layer)).collect(),
-            rows: self.row_reports(0..rows.count(), None),
-            presets: self.preset_reports(),
+            rows: Vec::new(),
+            presets: Vec::new(),
             edits: self.explanation.verdicts.iter().map(|verdict| self.edit_report(verdict)).collect(),
             findings,
         }

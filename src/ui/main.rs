@@ -25,6 +25,9 @@ use leptos::prelude::*;
 use selection::Tab;
 use state::State;
 
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 fn main() {
     mount_to_body(App);
 }

@@ -30,6 +30,8 @@ pub struct State {
     pub view: RwSignal<Option<View>>,
     /// Fires when inputs or settings change, and with them the files under the drafts.
     pub reloaded: Trigger,
+    /// Fires when `view` has caught up with an edit. Other questions wait for that, so that none delays a verdict.
+    edited: Trigger,
     /// How many questions are with the worker, and how many files it has been given.
     pub waiting: RwSignal<u32>,
     pub files_read: RwSignal<u32>,
@@ -49,6 +51,7 @@ impl State {
             notice: RwSignal::new(None),
             view: RwSignal::new(None),
             reloaded: Trigger::new(),
+            edited: Trigger::new(),
             waiting: RwSignal::new(0),
             files_read,
         };
@@ -56,10 +59,29 @@ impl State {
         state.set(|settings| {
             settings.browser_platform = Platform::ALL.into_iter().find(is_host).unwrap_or_default()
         });
-        let Selection { file, line, row, step, .. } = state.selection;
-        let focus = move || Focus { file: file.get(), line: line.get(), row: row.get(), step: step.get() };
-        state.feed(state.view, move || state.is_open.get().then(|| Query::View(focus())), true);
+        state.keep_view_current();
         state
+    }
+
+    fn keep_view_current(self) {
+        let Selection { file, line, row, step, .. } = self.selection;
+        let is_edited = StoredValue::new(false);
+        Effect::new(move || {
+            self.drafts.files.track();
+            is_edited.set_value(true);
+        });
+        let query = move || {
+            self.drafts.files.track();
+            let focus = Focus { file: file.get(), line: line.get(), row: row.get(), step: step.get() };
+            self.is_open.get().then_some(Query::View(focus))
+        };
+        let deliver = move |reply: &str| {
+            self.view.set(serde_json::from_str(reply).ok());
+            if std::mem::take(&mut *is_edited.write_value()) {
+                self.edited.notify();
+            }
+        };
+        self.keep_asking(Box::new(query), Rc::new(deliver));
     }
 
     pub fn get() -> Self {
@@ -128,36 +150,28 @@ impl State {
     where
         T: DeserializeOwned + Send + Sync + 'static,
     {
+        self.watch_unedited(move || {
+            self.edited.track();
+            query()
+        })
+    }
+
+    /// The answer to a `query` that edits do not change.
+    pub fn watch_unedited<T>(self, query: impl Fn() -> Option<Query> + 'static) -> RwSignal<Option<T>>
+    where
+        T: DeserializeOwned + Send + Sync + 'static,
+    {
         let answer = RwSignal::new(None);
-        self.feed(answer, query, true);
+        let deliver = move |reply: &str| _ = answer.try_set(serde_json::from_str(reply).ok());
+        self.keep_asking(Box::new(query), Rc::new(deliver));
         answer
     }
 
-    /// Keeps `answer` current. One question is with the worker at a time, and an outdated reply is dropped.
-    pub fn feed<T>(
-        self,
-        answer: RwSignal<Option<T>>,
-        query: impl Fn() -> Option<Query> + 'static,
-        sees_drafts: bool,
-    ) where
-        T: DeserializeOwned + Send + Sync + 'static,
-    {
-        let deliver = move |reply: &str| _ = answer.try_set(serde_json::from_str(reply).ok());
-        self.keep_asking(Box::new(query), Rc::new(deliver), sees_drafts);
-    }
-
-    fn keep_asking(
-        self,
-        query: Box<dyn Fn() -> Option<Query>>,
-        deliver: Rc<dyn Fn(&str)>,
-        sees_drafts: bool,
-    ) {
+    /// One question is with the worker at a time, and an outdated reply is dropped.
+    fn keep_asking(self, query: Box<dyn Fn() -> Option<Query>>, deliver: Rc<dyn Fn(&str)>) {
         let (next, is_asking) = (Rc::new(RefCell::new(None)), Rc::new(Cell::new(false)));
         Effect::new(move || {
             self.reloaded.track();
-            if sees_drafts {
-                self.drafts.files.track();
-            }
             next.replace(query());
             if is_asking.replace(true) {
                 return;

@@ -61,7 +61,10 @@ pub fn source_link(Location { file, line }: &Location) -> AnyView {
 
 pub fn row_link(row: &str) -> AnyView {
     let (selection, own) = (State::get().selection, row.to_owned());
-    button("link code", row, move || selection.choose_row(&own))
+    button("link code", row, move || {
+        selection.choose_row(&own);
+        reveal(".views");
+    })
 }
 
 pub fn service_link(service: &str) -> AnyView {
@@ -92,7 +95,7 @@ pub fn prose(text: &str) -> AnyView {
     let state = State::get();
     let view = state.view.read_untracked();
     let code = |name: &str| match &*view {
-        Some(view) if view.tree.rows.iter().any(|row| row.address == name) => row_link(name),
+        Some(view) if view.rows.iter().any(|row| row == name) => row_link(name),
         Some(view) if view.services.iter().any(|service| service == name) => service_link(name),
         Some(view) if view.report.layers.iter().flat_map(|layer| &layer.files).any(|file| file == name) => {
             let file = name.to_owned();
@@ -136,7 +139,7 @@ pub fn diff(lines: &[DiffLine]) -> AnyView {
 }
 
 /// Scrolls as little as it takes to show the element that `selector` finds.
-pub fn reveal(selector: &'static str) {
+fn reveal(selector: &'static str) {
     request_animation_frame(move || {
         let options = web_sys::ScrollIntoViewOptions::new();
         options.set_block(web_sys::ScrollLogicalPosition::Nearest);
@@ -151,6 +154,13 @@ pub fn reveal(selector: &'static str) {
 pub fn Notices() -> impl IntoView {
     let State { notice, waiting, files_read, .. } = State::get();
     let is_waiting = Memo::new(move |_| waiting.get() > 0);
+    let is_slow = RwSignal::new(false);
+    Effect::new(move |_: Option<Option<Timeout>>| {
+        if is_slow.get_untracked() {
+            is_slow.set(false);
+        }
+        is_waiting.get().then(|| Timeout::new(400, move || is_slow.set(true)))
+    });
     Effect::new(move |_: Option<Option<Timeout>>| {
         let is_good = matches!(*notice.read(), Some((Tone::Good, _)));
         is_good.then(|| Timeout::new(5000, move || notice.set(None)))
@@ -164,7 +174,7 @@ pub fn Notices() -> impl IntoView {
     };
     view! {
         <div class="notices" role="status">
-            <div class="notice progress" class:waiting=is_waiting>{progress}</div>
+            <Show when=move || is_slow.get()><div class="notice">{progress}</div></Show>
             {move || notice.get().map(shown)}
         </div>
     }

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::drawing::draw;
+use super::view::tree;
 use super::{Focus, InputId, Loaded, Want, Workspace};
 use crate::assist::{Cursor, complete, hover};
 use crate::audit::{Audit, audit};
+use crate::compose::LayerId;
 use crate::evidence::Evidence;
 use crate::explain::rule_named;
 use crate::files::Content;
@@ -21,6 +23,8 @@ pub enum Query {
     Report,
     /// A [`View`](super::View).
     View(Focus),
+    /// The [`StepView`](crate::inspect::StepView) after a layer. It is large, so no verdict waits for it.
+    Tree(Option<LayerId>),
     /// A file as it was [`Opened`], without its draft.
     File(String),
     /// A [`Drawing`](super::Drawing).
@@ -62,6 +66,7 @@ impl Workspace {
             Query::Upgrade(_) => json(&target.map(|release| upgrade(&loaded.session, release))),
             Query::Report => json(&loaded.session.inspect().report()),
             Query::View(focus) => json(&loaded.view(focus)),
+            Query::Tree(step) => json(&loaded.with_last_good(|inspection| tree(inspection, *step))),
             Query::File(name) => json(&loaded.file(name)),
             Query::Graph(question, what_ifs) => {
                 json(&loaded.with_last_good(|inspection| draw(inspection, question, what_ifs)))

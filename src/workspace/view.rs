@@ -1,9 +1,11 @@
 //! What the page shows after each keystroke, from one inspection.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Detected, InputId, Loaded, is_half_typed};
-use crate::compose::LayerId;
+use crate::compose::{LayerId, Rows};
 use crate::evidence::{Evidence, EvidenceReport};
 use crate::explain::{Effect, Part, Severity};
 use crate::files::path::Platform;
@@ -35,16 +37,16 @@ pub struct View {
     pub marks: Vec<Mark>,
     /// The verdict of the cursor's line.
     pub verdict: Option<EditReport>,
-    pub tree: StepView,
     pub cascade: Option<Cascade>,
     pub plugin: Option<PluginDetail>,
-    /// The name of every service.
+    /// The address of every row, and the name of every service.
+    pub rows: Vec<String>,
     pub services: Vec<String>,
     /// What each log, dump or inventory shows, by the name of its input.
     pub evidence: Vec<(String, EvidenceReport)>,
     /// Only a log was opened, so `report` is that of a stock profile and not the user's.
     pub lacks_files: bool,
-    /// A file does not parse, so `tree` and `cascade` are those from before it was edited.
+    /// A file does not parse, so the rows and `cascade` are those from before it was edited.
     pub is_stale: bool,
 }
 
@@ -80,16 +82,8 @@ pub struct Mark {
 impl Loaded {
     pub(super) fn view(&mut self, focus: &Focus) -> View {
         let inspection = self.session.inspect();
-        let mut report = inspection.report();
-        let mut states: Vec<(RowState, usize)> = Vec::new();
-        for row in std::mem::take(&mut report.rows) {
-            match states.iter_mut().find(|(state, _)| *state == row.state) {
-                Some((_, count)) => *count += 1,
-                None => states.push((row.state, 1)),
-            }
-        }
-        states.sort_by_key(|(state, _)| *state as u8);
-        report.presets.clear();
+        let mut report = inspection.report_without_rows();
+        let mut states = states(&inspection);
         let edits = std::mem::take(&mut report.edits);
         let file = focus.file.as_deref().unwrap_or_default();
         let is_good = !is_half_typed(&inspection.composition);
@@ -113,17 +107,17 @@ impl Loaded {
             marks: marks(&edits, &report, file),
             verdict: inspection.verdict_at(file, focus.line).map(|verdict| inspection.edit_report(verdict)),
             report,
-            tree: StepView::default(),
             cascade: None,
             plugin: None,
+            rows: Vec::new(),
             services: Vec::new(),
             is_stale: !is_good && self.last_good.is_some(),
         };
         if view.is_stale {
             drop(inspection);
-            self.with_last_good(|inspection| view.add_tree(inspection, focus));
+            self.with_last_good(|inspection| view.add_rows(inspection, focus));
         } else {
-            view.add_tree(&inspection, focus);
+            view.add_rows(&inspection, focus);
             self.last_good = is_good.then(|| self.session.files.clone());
         }
         view
@@ -142,18 +136,38 @@ impl Loaded {
 }
 
 impl View {
-    fn add_tree(&mut self, inspection: &Inspection, focus: &Focus) {
-        let composition = &inspection.composition;
-        let step = focus.step.filter(|layer| layer.0 < composition.stack.layers.len());
-        let at = inspection.step_after(step);
-        let earlier = step.map(|_| composition.tree.rows(at));
-        let rows = earlier.as_ref().unwrap_or(&composition.rows);
-        self.tree = inspection.step_view(rows, step);
+    fn add_rows(&mut self, inspection: &Inspection, focus: &Focus) {
+        let (step, rows) = rows_after(inspection, focus.step);
         let row = focus.row.as_deref().and_then(|address| rows.at(address));
-        self.cascade = row.map(|row| inspection.cascade(rows, row, at));
+        self.cascade = row.map(|row| inspection.cascade(&rows, row, inspection.step_after(step)));
         self.plugin = row.filter(|_| step.is_none()).map(|row| inspection.plugin_detail(row));
+        self.rows = rows.iter().map(|(row, _)| rows.address(row)).collect();
         self.services = inspection.boot.services.iter().map(|service| service.name.to_string()).collect();
     }
+}
+
+/// The rows after a layer, or the final ones.
+pub(super) fn tree(inspection: &Inspection, step: Option<LayerId>) -> StepView {
+    let (step, rows) = rows_after(inspection, step);
+    inspection.step_view(&rows, step)
+}
+
+/// `step` unless an edit has taken that layer away, and the rows after it.
+fn rows_after<'a>(inspection: &'a Inspection, step: Option<LayerId>) -> (Option<LayerId>, Cow<'a, Rows>) {
+    let composition = &inspection.composition;
+    match step.filter(|layer| layer.0 < composition.stack.layers.len()) {
+        Some(_) => (step, Cow::Owned(composition.tree.rows(inspection.step_after(step)))),
+        None => (None, Cow::Borrowed(&composition.rows)),
+    }
+}
+
+/// How many rows outside presets are in each state.
+fn states(inspection: &Inspection) -> Vec<(RowState, usize)> {
+    let hosts = inspection.composition.rows.iter().filter(|(_, row)| row.preset.is_none());
+    let mut states: Vec<_> =
+        hosts.map(|(row, _)| inspection.row_state(row)).filter(|state| *state != RowState::Absent).collect();
+    states.sort_by_key(|state| *state as u8);
+    states.chunk_by(PartialEq::eq).map(|alike| (alike[0], alike.len())).collect()
 }
 
 /// Each edit with the one that holds it. Edits come in file order, each before its parts.

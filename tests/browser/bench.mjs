@@ -1,9 +1,12 @@
 // The page's and the JS API's part of `./dev bench`.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "../../dist/api.js";
-import { paste, shows, startSite } from "./site.mjs";
+import { shows, startSite } from "./site.mjs";
 
 const FRAME_MS = 16;
+/** Eighty words a minute. */
+const KEY_GAP_MS = 150;
 
 function show(what, times, goal) {
   const sorted = times.toSorted((a, b) => a - b);
@@ -43,6 +46,7 @@ async function keystrokes(page) {
   await page.evaluate(watchVerdicts);
   for (let count = 1; count <= warming + measured; count++) {
     await page.keyboard.press(count % 2 ? "x" : "Backspace");
+    await sleep(KEY_GAP_MS);
     await page.waitForFunction((count) => globalThis.times.length >= count, count, { polling: 100 });
   }
   return (await page.evaluate(() => globalThis.times)).slice(warming);
@@ -80,8 +84,12 @@ for (const [title, extra] of [
   console.log(`\n${title}`);
   const patch = `- id: llm-retry\n  disabled: true\n${rows(extra)}`;
   const { page } = await site.open();
+  await page.getByTestId("paste").evaluate((box, text) => {
+    box.value = text;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  }, patch);
   const start = performance.now();
-  await paste(page, patch);
+  await page.getByRole("button", { name: "Inspect" }).click();
   await shows(page, "editor", "in effect");
   show("page, paste to first answer", [performance.now() - start]);
   show("page, keystroke to verdict", await keystrokes(page), extra === 0 && FRAME_MS);

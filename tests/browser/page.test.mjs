@@ -75,6 +75,23 @@ scenario("a syntax error shows its place, and the last good tree stays", async (
   await shows(page, "tree", "agent-default-model");
 });
 
+scenario("the tree shows the cursor's row, and scrolls to its last", async (page) => {
+  const rows = Array.from({ length: 1500 }, (_, at) => `{id: row-${at}, name: 'cordis:group', config: []}`);
+  await paste(page, `- id: agent-default-model\n  disabled: false\n- insert: [${rows.join()}]\n`);
+  const tree = page.getByTestId("tree");
+  const isInSight = ([list, text]) => {
+    const item = [...list.children].find((it) => it.querySelector("code")?.textContent === text);
+    const [inner, outer] = [item?.getBoundingClientRect(), list.getBoundingClientRect()];
+    return inner?.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
+  };
+  const list = await tree.elementHandle();
+  await page.locator(".cm-line").first().click();
+  await page.waitForFunction(isInSight, [list, "agent-default-model"]);
+  await tree.evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await page.waitForFunction(isInSight, [list, "row-1499"]);
+  assert.ok((await tree.getByRole("option").count()) < 60);
+});
+
 scenario("the editor completes an id", async (page) => {
   await paste(page, "[]");
   await retype(page, "- id: ");

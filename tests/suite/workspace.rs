@@ -86,7 +86,7 @@ fn a_dump_saved_by_powershell_brings_its_version_profile_and_rows() {
         format!("\u{feff}{}", dump.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     let view = open(vec![Input::file("dump.txt", utf16.len() as u64, Cursor::new(utf16))], &[]).0;
     assert_eq!((&*view.report.dsh, &*view.setup.profile), ("0.1.5-rc.1", "sdk"));
-    assert!(view.tree.rows.iter().any(|row| row.address == "mine"));
+    assert!(view.rows.contains(&"mine".into()));
 }
 
 #[test]

@@ -12,6 +12,9 @@ use dsh_whatif::workspace::{Input, InputId, Want, Workspace};
 use reader::{Bytes, Reader};
 use wasm_bindgen::prelude::*;
 
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 thread_local! {
     /// Every catalog fetched so far, so that a new engine need not fetch it again.
     static CATALOGS: RefCell<Vec<Rc<Catalog>>> = RefCell::default();

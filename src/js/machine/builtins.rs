@@ -27,7 +27,7 @@ const GLOBALS: &str = "AbortController AbortSignal AggregateError Array ArrayBuf
 const NAMESPACES: &str = "Atomics Intl JSON Math Reflect WebAssembly console crypto global globalThis navigator performance process";
 
 pub fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|it| it == word)
+    words.contains(word) && words.split(' ').any(|it| it == word)
 }
 
 pub fn is_global(name: &str) -> bool {

@@ -13,7 +13,7 @@ pub fn rule_link(rule: &str) -> AnyView {
 }
 
 pub fn page(rule: String) -> AnyView {
-    let markdown = State::get().watch::<String>(move || Some(Query::Rule(rule.clone())));
+    let markdown = State::get().watch_unedited::<String>(move || Some(Query::Rule(rule.clone())));
     let paragraph = |text: &str| match text.trim() {
         text if text.is_empty() || text.starts_with("# ") => None,
         text if text.starts_with("## ") => Some(view! { <h2>{text[3..].to_owned()}</h2> }.into_any()),

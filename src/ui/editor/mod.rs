@@ -35,8 +35,7 @@ pub fn EditorPane() -> impl IntoView {
     let state = State::get();
     let (selection, host) = (state.selection, NodeRef::<html::Div>::new());
     let file = Memo::new(move |_| selection.file.get());
-    let opened = RwSignal::new(None::<Opened>);
-    state.feed(opened, move || file.get().map(Query::File), false);
+    let opened = state.watch_unedited::<Opened>(move || file.get().map(Query::File));
     // Typing changes these bytes, which keep the line ends and the encoding that the editor does not show.
     let shown = StoredValue::new(Vec::new());
     let editor = StoredValue::new_local(None::<Editor>);

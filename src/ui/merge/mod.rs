@@ -4,7 +4,10 @@ mod cascade;
 mod plugin;
 mod stepper;
 mod tree;
+mod viewport;
 
+use dsh_whatif::inspect::StepView;
+use dsh_whatif::workspace::Query;
 use leptos::prelude::*;
 
 use crate::state::State;
@@ -15,6 +18,7 @@ use crate::widgets::sign;
 pub fn Merge() -> impl IntoView {
     let state = State::get();
     let is_stale = state.part(|view| view.is_stale);
+    let tree = state.watch::<StepView>(move || Some(Query::Tree(state.selection.step.get())));
     view! {
         <div class="merge" class:stale=is_stale>
             <Show when=move || is_stale.get()>
@@ -23,11 +27,11 @@ pub fn Merge() -> impl IntoView {
                 </p>
             </Show>
             <stepper::Stepper />
-            <tree::Tree />
+            <tree::Tree tree />
             <div class="detail">
                 <cascade::Cascade />
                 <plugin::Plugin />
-                <stepper::Diffs />
+                <stepper::Diffs tree />
             </div>
         </div>
     }

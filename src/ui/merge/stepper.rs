@@ -1,7 +1,7 @@
 //! Stepping through the layers, and what each one changed.
 
 use dsh_whatif::compose::LayerId;
-use dsh_whatif::inspect::RowDiff;
+use dsh_whatif::inspect::{RowDiff, StepView};
 use leptos::prelude::*;
 
 use crate::layers::title;
@@ -40,11 +40,11 @@ pub fn Stepper() -> impl IntoView {
 }
 
 #[component]
-pub fn Diffs() -> impl IntoView {
+pub fn Diffs(tree: RwSignal<Option<StepView>>) -> impl IntoView {
     /// A base bundle adds some hundred rows, whose diffs are drawn only when opened.
     const OPEN: usize = 8;
     let state = State::get();
-    let diffs = state.part(|view| view.tree.diffs.clone());
+    let diffs = Memo::new(move |_| tree.read().as_ref().map(|tree| tree.diffs.clone()).unwrap_or_default());
     let one = |found: RowDiff, starts_open: bool| {
         let is_open = RwSignal::new(starts_open);
         view! {

@@ -1,24 +1,22 @@
 //! The searchable list of rows.
 
 use dsh_whatif::compose::{LayerId, LayerKind};
-use dsh_whatif::inspect::TreeRow;
+use dsh_whatif::inspect::{StepView, TreeRow};
 use leptos::ev;
 use leptos::prelude::*;
 
+use super::viewport::Viewport;
 use crate::layers::hue;
 use crate::state::{State, json};
 use crate::tone::word;
-use crate::widgets::{reveal, sentence, sign};
-
-/// Five times a stock profile. Past that, searching beats scrolling.
-const SHOWN: usize = 1000;
+use crate::widgets::{sentence, sign};
 
 #[component]
-pub fn Tree() -> impl IntoView {
+pub fn Tree(tree: RwSignal<Option<StepView>>) -> impl IntoView {
     let state = State::get();
     let selection = state.selection;
     let (search, only_mine) = (RwSignal::new(String::new()), RwSignal::new(false));
-    let rows = state.part(|view| view.tree.rows.clone());
+    let rows = Memo::new(move |_| tree.read().as_ref().map(|tree| tree.rows.clone()).unwrap_or_default());
     let kinds = state.part(|view| view.report.layers.iter().map(|layer| layer.kind).collect::<Vec<_>>());
     // A preset's rows are listed while the preset or one of them is selected.
     let preset = Memo::new(move |_| {
@@ -41,15 +39,14 @@ pub fn Tree() -> impl IntoView {
         };
         rows.read().iter().filter(is_listed).cloned().collect::<Vec<_>>()
     });
-    let shown = move || found.read().iter().take(SHOWN).cloned().collect::<Vec<_>>();
     let chosen = Selector::new(move || selection.row.get());
-    Effect::new(move || {
-        selection.row.track();
-        reveal(".tree [aria-selected=true]");
+    let position = Memo::new(move |_| {
+        found.read().iter().position(|row| Some(&row.address) == selection.row.read().as_ref())
     });
+    let viewport = Viewport::new(Signal::derive(move || found.read().len()), position);
+    let shown = move || viewport.range().zip(found.read()[viewport.range()].to_vec()).collect::<Vec<_>>();
     let on_key = move |event: ev::KeyboardEvent| {
-        let found = found.read();
-        let at = found.iter().position(|row| Some(&row.address) == selection.row.read().as_ref());
+        let (found, at) = (found.read(), position.get());
         let next = match event.key().as_str() {
             "ArrowDown" => at.map_or(0, |at| at + 1),
             "ArrowUp" => at.unwrap_or(0).saturating_sub(1),
@@ -60,11 +57,13 @@ pub fn Tree() -> impl IntoView {
             selection.row.set(Some(row.address.clone()));
         }
     };
-    let item = move |row: TreeRow| {
+    let item = move |(at, row): (usize, TreeRow)| {
         let (chosen, own, address) = (chosen.clone(), Some(row.address.clone()), row.address.clone());
         view! {
             <li
                 role="option"
+                aria-posinset=at + 1
+                aria-setsize=move || found.read().len()
                 aria-selected=move || chosen.selected(&own).to_string()
                 style=format!("--depth: {}", row.depth)
                 title=row.state.map(word)
@@ -83,11 +82,21 @@ pub fn Tree() -> impl IntoView {
         <div class="bar">
             <input type="search" placeholder="Search ids, modules, states" aria-label="Search rows" bind:value=search on:keydown=on_key />
             <label class="check"><input type="checkbox" bind:checked=only_mine />"Only mine"</label>
-            <span class="muted count">{move || format!("{} of {}", found.read().len().min(SHOWN), rows.read().len())}</span>
+            <span class="muted count">{move || format!("{} of {}", found.read().len(), rows.read().len())}</span>
         </div>
-        <ul class="tree" role="listbox" aria-label="Rows" tabindex="0" data-testid="tree" on:keydown=on_key>
+        <ul
+            class="tree"
+            role="listbox"
+            aria-label="Rows"
+            tabindex="0"
+            data-testid="tree"
+            node_ref=viewport.list
+            style=move || viewport.style()
+            on:scroll=move |_| viewport.measure()
+            on:keydown=on_key
+        >
             <For each=shown key=json children=item />
-            {move || found.read().is_empty().then(|| match rows.read().is_empty() {
+            {move || (tree.read().is_some() && found.read().is_empty()).then(|| match rows.read().is_empty() {
                 true => sentence("muted", "there are no rows yet. Mend the first problem above."),
                 false => sentence("muted", "no row matches. Clear the search, or untick “Only mine”."),
             })}
