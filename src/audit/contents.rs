@@ -64,7 +64,7 @@ impl<'a> Bundle<'a> {
     pub fn of(inspection: &'a Inspection<'a>, layer: LayerId) -> Self {
         let (cx, tree) = (inspection.context(), &inspection.composition.tree);
         let manifest = cx.composition.stack.layers[layer.0].manifest.as_ref();
-        let manifest = manifest.and_then(|it| Value::from_json(&it.text).ok()).unwrap_or_default();
+        let manifest = manifest.and_then(|it| it.json().ok().cloned()).unwrap_or_default();
         Self { inspection, cx, layer, manifest, end: tree.end_of(layer), rows: tree.rows(tree.end_of(layer)) }
     }
 

@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use super::run::Run;
 use super::start::tests;
 use super::surroundings::Surroundings;
-use super::{Claim, Could, Doubt, DoubtKind, Failure, Holder, Presence, ServiceId};
+use super::{Claim, Could, Doubt, DoubtKind, Failure, Holder, Presence, Service, ServiceId, State};
 use crate::compose::{Nesting, RowId};
 use crate::js::{Given, Plugin, Registry};
 
@@ -196,6 +196,29 @@ impl Run<'_> {
             || (rows[row].name == rows[first].name && is_created_later && waits_as_long)
     }
 
+    /// A row of DSH's own counts on DSH's own services. A plugin that takes one from a row that is still on was
+    /// hardly written to stand in for it.
+    pub fn usurped_need(&self, row: RowId) -> Option<Rc<Doubt>> {
+        let is_displaced = |&other: &RowId| {
+            self.rows[other].is_shipped
+                && !matches!(self.rows[other].state, State::Disabled(_) | State::Absent(_))
+        };
+        self.rows[row].needs.iter().filter(|_| self.rows[row].is_shipped).find_map(|need| {
+            let Service { name, provider: Some(Holder::Row(provider)), offered_by, .. } =
+                &self.services[need.service]
+            else {
+                return None;
+            };
+            (!self.rows[*provider].is_shipped && offered_by.iter().any(is_displaced)).then(|| {
+                let [own, other] = [row, *provider].map(|row| self.plan.rows[row].label());
+                let reason = format!(
+                    "`{other}` has taken `{name}` from DSH's own row, and may lack what `{own}` calls"
+                );
+                Doubt::new(row, DoubtKind::Code, reason)
+            })
+        })
+    }
+
     /// DSH's own plugins register in more places than we read, and few of them can be mounted twice.
     fn check_twice(&mut self, row: RowId) {
         let (plan, own) = (self.plan, &self.plan.rows[row]);
@@ -240,7 +263,7 @@ impl Surroundings<'_> {
 
 impl Claim {
     /// Such as "the service `llm`".
-    pub fn describe(&self, services: &[super::Service]) -> String {
+    pub fn describe(&self, services: &[Service]) -> String {
         match self {
             Self::Service(id) => format!("the service `{}`", services[*id].name),
             Self::Name { registry: Registry::FallbackRoute, .. } => "the fallback route".into(),
@@ -274,5 +297,6 @@ fn about(registry: Registry) -> (&'static str, &'static str, bool) {
         Registry::ModelProvider => ("model provider", "llm", false),
         Registry::SearchProvider => ("search provider", "web", false),
         Registry::FetchProvider => ("fetch provider", "web", false),
+        Registry::TerminalBackend => ("terminal backend", "terminals", false),
     }
 }

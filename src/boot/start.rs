@@ -73,7 +73,7 @@ impl Run<'_> {
         (own.config, own.unknown_keys) = (launched.config, launched.unknown_keys);
         result?;
         self.assumed.extend(launched.assumed);
-        self.risk(row, launched.doubt, Could::STALL);
+        self.risk(row, launched.doubt.or_else(|| self.usurped_need(row)), Could::STALL);
         if !matches!(self.seen(row), Some(Seen::Pending(_)))
             && let Some(State::Failed(failure)) = self.seen_stalled(row)
         {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Cause, Document, END, FileId, Loader, Nesting, Row, RowId, Tree, Written};
 use crate::files::path;
 use crate::limits;
-use crate::yaml::{Problem, Value};
+use crate::yaml::Problem;
 
 /// What came of an include row's `config`, or of a preset's folder.
 #[derive(Debug)]
@@ -119,7 +119,7 @@ impl Tree {
         step: super::Step,
     ) -> Result<Written, Included> {
         let name = &document.name;
-        if name.ends_with(".json") && Value::from_json(&document.text).is_err() {
+        if name.ends_with(".json") && document.json().is_err() {
             return Err(Included::Failed(format!("`{name}` is not valid JSON")));
         }
         let root = document.yaml().map_err(|error| match error.problem {

@@ -1,6 +1,7 @@
 //! Layers into rows, each value with its history. This is all that `dsh --dump-config` does.
 
 mod apply;
+mod bounds;
 mod bundle;
 pub mod compatibility;
 mod document;

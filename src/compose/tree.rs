@@ -11,11 +11,10 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::apply::{IdKey, Patch};
-use super::{Cause, Document, Fault, Included, LayerId, Place};
+use super::{Document, Fault, Included, LayerId, Place};
 use crate::files::path::Platform;
-use crate::limits;
 use crate::release::RuleSet;
-use crate::yaml::{EXPRESSION_KEY, Field, Map, Node, Span, Value};
+use crate::yaml::{Field, Map, Node, Span, Value};
 
 /// A patch's position among all patches. "At a step" means just before that patch is applied.
 pub type Step = usize;
@@ -199,73 +198,6 @@ impl Tree {
             }
             _ => false,
         }
-    }
-
-    /// Ends the merge: bounds the tree, so that every later walk of it is safe, and notes who changed each row.
-    pub(super) fn finish(&mut self) {
-        let mut spent = 0;
-        let survey = |row: &Written| {
-            let mut layers = BTreeSet::new();
-            self.survey(row, &mut Vec::new(), &mut spent, &mut layers).map(|()| layers)
-        };
-        match self.fault.clone().map_or_else(|| self.top.iter().map(survey).collect(), Err) {
-            Ok(touched) => self.touched = touched,
-            Err(fault) => *self = Self { fault: Some(fault), ..Self::new(self.rules, self.platform) },
-        }
-    }
-
-    /// Visits every value that `written` has ever held.
-    pub(super) fn survey(
-        &self,
-        written: &Written,
-        within: &mut Vec<ObjectId>,
-        spent: &mut usize,
-        layers: &mut BTreeSet<LayerId>,
-    ) -> Result<(), Fault> {
-        *spent += limits::NODE_BYTES + written.value.as_text().map_or(0, str::len);
-        self.check_bounds(written, within, *spent)?;
-        let Some(id) = written.id() else { return Ok(()) };
-        if let Some(source) = self.get(written, EXPRESSION_KEY, END).filter(|it| it.value.as_text().is_none())
-        {
-            let reason = format!("its `{EXPRESSION_KEY}` is not text, which DSH installs treat differently");
-            return Err(Fault { cause: Cause::Refused(reason), place: self.place(&source) });
-        }
-        within.push(id);
-        for part in written.items().chain(written.children().map(|(_, child)| child)) {
-            self.survey(&part, within, spent, layers)?;
-        }
-        let set = self.sets.get(&id).into_iter().flat_map(IndexMap::values);
-        for change in set.chain(self.appends.get(&id)).flatten() {
-            layers.insert(self.patches[change.step].layer);
-            self.survey(change, within, spent, layers)?;
-        }
-        within.pop();
-        Ok(())
-    }
-
-    /// Fails if `written`, reached through the objects `within`, holds itself or is past a limit.
-    pub(super) fn check_bounds(
-        &self,
-        written: &Written,
-        within: &[ObjectId],
-        spent: usize,
-    ) -> Result<(), Fault> {
-        let cause = if written.id().is_some_and(|id| within.contains(&id)) {
-            Cause::Cycle
-        } else if within.len() > limits::EXPANDED_DEPTH {
-            Cause::Refused(format!(
-                "the merged rows nest deeper than the limit of {} levels",
-                limits::EXPANDED_DEPTH
-            ))
-        } else if spent > limits::EXPANDED_BYTES {
-            Cause::Refused(format!(
-                "the merged rows expand past the limit of {} MiB",
-                limits::EXPANDED_BYTES >> 20
-            ))
-        } else {
-            return Ok(());
-        };
-        Err(Fault { cause, place: self.place(written) })
     }
 }
 

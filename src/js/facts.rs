@@ -166,6 +166,7 @@ pub enum Registry {
     SearchProvider,
     FetchProvider,
     McpServer,
+    TerminalBackend,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -262,6 +263,11 @@ impl<T> Fact<T> {
     pub fn doubt(&self) -> Option<&str> {
         let mut terms = self.when.iter().map(|(Condition::Service(term) | Condition::Test(term))| term);
         terms.find_map(Term::first_opaque).map(|unknown| &*unknown.reason)
+    }
+
+    /// Whether some config and launch may settle all of its conditions.
+    pub fn may_be_settled(&self) -> bool {
+        self.when.iter().all(|(Condition::Service(term) | Condition::Test(term))| term.may_be_settled())
     }
 }
 

@@ -5,6 +5,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::{Data, Types, texts};
+use crate::files::path::Platform;
 use crate::limits;
 use crate::yaml::Value;
 
@@ -38,6 +39,7 @@ pub fn types(name: &str, arguments: &[Types]) -> Option<Types> {
         | ".includes"
         | ".startsWith"
         | ".endsWith"
+        | "path.isAbsolute"
         | "RegExp.test" => Types::BOOL,
         "Number" | "parseInt" | "parseFloat" | "Number.parseInt" | "Number.parseFloat" | "Math.min"
         | "Math.max" | "Math.floor" | "Math.ceil" | "Math.round" | "Math.trunc" | "Math.abs" | ".indexOf"
@@ -83,6 +85,10 @@ pub fn call(name: &str, arguments: &[Data]) -> Option<Data> {
         ("String", _) => Some(first.text()?.as_str().into()),
         (".toString", _) if arguments.len() == 1 => call("String", arguments),
         ("Array.isArray", _) => first.types().is(Types::LIST).map(Data::Bool),
+        ("path.isAbsolute", Data::Text(path)) => {
+            let platform = Platform::ALL.into_iter().find(|it| Some(it.name()) == second.as_text())?;
+            Some(Data::Bool(platform.is_absolute(path)))
+        }
         ("isNaN", _) => Some(Data::Bool(first.number()?.is_nan())),
         ("isFinite", _) => Some(Data::Bool(first.number()?.is_finite())),
         ("Number.isNaN", _) => number(f64::is_nan),

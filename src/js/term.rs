@@ -252,6 +252,17 @@ impl Term {
         }
     }
 
+    /// Whether it can have a known value, as it does where a choice passes over what is opaque.
+    pub(super) fn may_be_settled(&self) -> bool {
+        match (self, self.operands_of(&Op::Choose)) {
+            (_, Some([test, then, otherwise])) => {
+                test.may_be_settled() && (then.may_be_settled() || otherwise.may_be_settled())
+            }
+            (Self::Operation(it), _) => it.operands.iter().all(Self::may_be_settled),
+            _ => self.first_opaque().is_none(),
+        }
+    }
+
     /// Why it is not known outright.
     pub(super) fn reason(&self) -> Rc<str> {
         self.first_opaque()

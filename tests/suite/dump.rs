@@ -77,6 +77,13 @@ fn files_as_users_save_them() {
     check_all(cases, |case| agrees(case).and_then(|()| is_explained(case)));
 }
 
+#[test]
+fn a_row_may_hold_itself_until_a_later_entry_of_its_file() {
+    let patch = "- insert: [&a {id: a, name: b}]\n- {id: a, config: [*a]}\n";
+    let case = |rest| Case::new(Dsh::V021, "sdk-minimal").home_patch(format!("{patch}{rest}"));
+    check_all(["", "- {id: a, config: {}}\n"].map(case), agrees);
+}
+
 /// The `dsh` command refuses this profile, which only the desktop app may start.
 #[test]
 fn the_desktop_profile_dumps_like_any_other() {

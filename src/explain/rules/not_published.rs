@@ -33,10 +33,10 @@ fn find(cx: &Context) -> Vec<Finding> {
 
 fn left_out(cx: &Context, layer: &Layer) -> Option<Finding> {
     let manifest = layer.manifest.as_ref()?;
-    let (root, json) = (path::parent(&manifest.path), Value::from_json(&manifest.text).ok()?);
+    let (root, json) = (path::parent(&manifest.path), manifest.json().ok()?);
     let (file, by) = layer.documents.iter().find_map(|document| {
         let file = path::below(&document.path, root).unwrap_or("/..").trim_start_matches('/');
-        Some((file, omitter(cx.loader.files, root, &json, file)?))
+        Some((file, omitter(cx.loader.files, root, json, file)?))
     })?;
     let message = format!("`npm pack` leaves `{file}` out of `{}`, because of {by}", layer.label);
     let diagnosis = RULE.says("patch-file", "not published", message).help("name the file in `files`");

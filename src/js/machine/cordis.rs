@@ -18,7 +18,7 @@ pub const OWN_MEMBERS: &str = "fiber runtime logger events registry reflect root
     setInterval timeout interval throttle debounce then prototype toString";
 
 /// Each service method that takes a name, and the field of its argument that holds the name.
-const REGISTRIES: [(&str, Registry, &str); 11] = [
+const REGISTRIES: [(&str, Registry, &str); 12] = [
     ("tools.register", Registry::Tool, "name"),
     ("systemPrompt.section", Registry::Section, "name"),
     ("commands.register", Registry::Command, "name"),
@@ -30,6 +30,7 @@ const REGISTRIES: [(&str, Registry, &str); 11] = [
     ("llm.registerAdapter", Registry::ModelProvider, ""),
     ("web.registerSearchProvider", Registry::SearchProvider, "id"),
     ("web.registerFetchProvider", Registry::FetchProvider, "id"),
+    ("terminals.registerBackend", Registry::TerminalBackend, "type"),
 ];
 
 /// The hidden field in which a service keeps its name.
@@ -314,7 +315,7 @@ impl Machine<'_> {
 
     fn keep_throw(&mut self, fact: Fact<Throw>) {
         let Record { effects, quiet, has_waited, changed_config, .. } = &mut self.record;
-        let is_sure = fact.doubt().is_none() && !*changed_config && !(*has_waited && fact.when.is_empty());
+        let is_sure = fact.may_be_settled() && !*changed_config && !(*has_waited && fact.when.is_empty());
         if *quiet == 0 && is_sure && !effects.throws.iter().any(|earlier| earlier.when == fact.when) {
             effects.throws.push(fact);
         }

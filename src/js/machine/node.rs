@@ -7,6 +7,7 @@ use super::builtins::is_among;
 use super::value::{Shape, Val, nth};
 use crate::files::path::{self, Platform};
 use crate::js::modules::builtin_module;
+use crate::js::ops::Op;
 use crate::js::{Dependency, Term, Types};
 
 /// What a URL escapes in its path.
@@ -77,6 +78,11 @@ impl Machine<'_> {
                 self.url(&url.map_or(file, |url| url.as_str().into()), &Val::UNDEFINED)
             }
             "URL.href" => first.clone(),
+            "node:path.isAbsolute" => {
+                let platform = self.builtin_member("process", "platform");
+                Term::of(Op::Library("path.isAbsolute".into()), vec![self.term(first), self.term(&platform)])
+                    .into()
+            }
             _ => match path.strip_prefix("node:path.")? {
                 name @ ("join" | "resolve" | "normalize" | "dirname" | "basename") => {
                     self.path_function(name, arguments)

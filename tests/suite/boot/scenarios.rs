@@ -56,6 +56,33 @@ fn a_plugin_too_long_to_follow_still_shows_what_it_provides_at_its_end() {
 }
 
 #[test]
+fn checks_that_dshs_own_plugins_make_as_they_start() {
+    let policy =
+        |root| format!("- {{id: sandbox-policy, config: {{mode: read-only, workspaceRoot: {root}}}}}");
+    all_hold([
+        scenario(Dsh::V021, "sdk-minimal", "invalid-config", &policy("work")),
+        scenario(Dsh::V021, "sdk-minimal", "none", &policy("/tmp")),
+        scenario(Dsh::V021, "sdk-minimal", "duplicate-name", "- {id: terminal-pwsh, disabled: false}"),
+        scenario(
+            Dsh::V021,
+            "web",
+            "invalid-config",
+            "- {id: subagent-model-selection-settings, disabled: true}",
+        ),
+    ]);
+}
+
+#[test]
+fn a_row_that_gets_a_strangers_service_in_place_of_dshs_own_is_unknown() {
+    let patch = "- {id: llm, inject: [cache]}\n- insert: [{id: mine, name: ./mine.mjs}]";
+    let code = "export function apply(ctx) { ctx.provide('llm', {}); ctx.provide('cache', {}) }";
+    let case = scenario(Dsh::V021, "sdk", "", patch).profile_file("mine.mjs", code);
+    let report = Tally::default().agrees(&case).unwrap();
+    let row = report.rows.iter().find(|row| row.id.as_deref() == Some("llm-pi-ai")).unwrap();
+    assert!(row.doubt.as_ref().unwrap().contains("`mine` has taken `llm`"), "{row:?}");
+}
+
+#[test]
 fn groups_includes_and_realms() {
     let rows = [
         ("none", "{id: g, name: 'cordis:group', disabled: true, config: [{id: a, name: ./idle.mjs}]}"),
