@@ -186,7 +186,8 @@ impl Run<'_> {
     fn is_second(&self, row: RowId, first: Holder) -> bool {
         let Holder::Row(first) = first else { return true };
         let (rows, own, other) = (self.plan.rows, &self.rows[row], &self.rows[first]);
-        let is_created_later = (rows[first].parent == rows[row].parent && first < row)
+        let turn = |row: RowId| self.plan.planned[row].turn;
+        let is_created_later = (rows[first].parent == rows[row].parent && turn(first) < turn(row))
             || (rows[first].parent.is_none() && rows[row].parent.is_some());
         let waits_as_long =
             other.needs.iter().all(|need| own.needs.iter().any(|it| it.service == need.service));
@@ -204,15 +205,15 @@ impl Run<'_> {
                 && !matches!(self.rows[other].state, State::Disabled(_) | State::Absent(_))
         };
         self.rows[row].needs.iter().filter(|_| self.rows[row].is_shipped).find_map(|need| {
-            let Service { name, provider: Some(Holder::Row(provider)), offered_by, .. } =
-                &self.services[need.service]
-            else {
-                return None;
-            };
-            (!self.rows[*provider].is_shipped && offered_by.iter().any(is_displaced)).then(|| {
-                let [own, other] = [row, *provider].map(|row| self.plan.rows[row].label());
+            let Service { name, provider, offered_by, .. } = &self.services[need.service];
+            let holder = if let Some(Holder::Row(row)) = provider { Some(row) } else { None };
+            let racers =
+                self.claims.races.get(&Claim::Service(need.service)).into_iter().flat_map(|(rows, _)| rows);
+            let stranger = holder.into_iter().chain(racers).find(|&&other| !self.rows[other].is_shipped)?;
+            offered_by.iter().any(is_displaced).then(|| {
+                let [own, other] = [row, *stranger].map(|row| self.plan.rows[row].label());
                 let reason = format!(
-                    "`{other}` has taken `{name}` from DSH's own row, and may lack what `{own}` calls"
+                    "`{other}` vies with DSH's own row for `{name}`, and may lack what `{own}` calls"
                 );
                 Doubt::new(row, DoubtKind::Code, reason)
             })

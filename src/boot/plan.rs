@@ -29,12 +29,18 @@ pub(super) struct Planned {
     pub isolate: Option<Value>,
     /// The last row of the same list with the same id, if that is another.
     pub replaced_by: Option<RowId>,
+    /// The rows of one list are created in the order of this.
+    pub turn: Turn,
     /// A row with the same id in another list of the same tree.
     pub namesake: Option<RowId>,
     /// Why DSH's version check switches it off.
     pub denied: Option<Off>,
     pub seen: Option<Seen>,
 }
+
+/// DSH keeps a list's rows in an object by id. So whole numbers come first and rows without an id last, and a
+/// repeated id keeps its first place.
+type Turn = (u64, RowId);
 
 impl<'a> Plan<'a> {
     pub fn new(
@@ -76,6 +82,7 @@ impl<'a> Plan<'a> {
             }
         }
         plan.match_ids();
+        plan.order_lists();
         if loader.release.rules.version_check != VersionCheck::None {
             plan.admit();
         }
@@ -194,6 +201,25 @@ impl<'a> Plan<'a> {
                 (self.planned[at].namesake, self.planned[earlier].namesake) = (Some(earlier), Some(at));
             }
         }
+    }
+
+    fn order_lists(&mut self) {
+        let is_by_id = !self.loader.release.rules.rejects_duplicate_ids;
+        let rank =
+            |id: &str| id.parse().ok().filter(|it: &u32| it.to_string() == id).unwrap_or(u32::MAX).into();
+        let mut turns: Vec<Turn> = self
+            .rows
+            .iter()
+            .map(|(at, row)| (if is_by_id { row.id.as_deref().map_or(u64::MAX, rank) } else { 0 }, at))
+            .collect();
+        for (at, planned) in self.planned.iter_mut().enumerate() {
+            if let Some(later) = planned.replaced_by {
+                turns[later] = turns[later].min(turns[at]);
+            }
+            planned.turn = turns[at];
+        }
+        let lists = self.planned.iter_mut().map(|planned| &mut planned.children).chain([&mut self.top]);
+        lists.for_each(|list| list.sort_by_key(|&row| turns[row]));
     }
 
     /// Whether a literal `disabled: true` stops DSH from looking at the row any further.

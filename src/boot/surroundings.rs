@@ -154,7 +154,9 @@ impl Host for Surroundings<'_> {
         {
             let exists = match self.moment {
                 // A list's rows are created in order, and the rows that they hold only later.
-                Moment::Creation if own.preset.is_none() && row.parent == own.parent => id <= self.row,
+                Moment::Creation if own.preset.is_none() && row.parent == own.parent => {
+                    plan.planned[id].turn <= plan.planned[self.row].turn
+                }
                 Moment::Creation if own.parent.is_none() => false,
                 _ => row.parent.is_none() || !matches!(self.run.rows[id].state, State::Absent(_)),
             };

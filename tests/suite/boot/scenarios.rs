@@ -79,7 +79,18 @@ fn a_row_that_gets_a_strangers_service_in_place_of_dshs_own_is_unknown() {
     let case = scenario(Dsh::V021, "sdk", "", patch).profile_file("mine.mjs", code);
     let report = Tally::default().agrees(&case).unwrap();
     let row = report.rows.iter().find(|row| row.id.as_deref() == Some("llm-pi-ai")).unwrap();
-    assert!(row.doubt.as_ref().unwrap().contains("`mine` has taken `llm`"), "{row:?}");
+    assert!(row.doubt.as_ref().unwrap().contains("`mine` vies with DSH's own row for `llm`"), "{row:?}");
+}
+
+#[test]
+fn the_order_in_which_a_lists_rows_are_created() {
+    let case = |ids: &[&str]| {
+        let rows: Vec<_> = ids.iter().map(|id| format!("{{id: {id}, name: ./cache.mjs}}")).collect();
+        scenario(Dsh::V021, "sdk-minimal", "", &format!("- insert: [{}]", rows.join(", ")))
+    };
+    let tally = Tally::default();
+    check_all([case(&["a", "b", "a"]), case(&["a", "'10'", "'9'"])], |case| tally.agrees(case).map(drop));
+    tally.assert_known(100);
 }
 
 #[test]
