@@ -152,6 +152,7 @@ scenario("the graph tries a what-if, makes it a patch, and exports", async (page
   await page.getByTestId("tab-graph").click();
   await click(page, "Whole graph");
   await page.getByTestId("graph").locator('.node[data-kind="row"][data-name="llm"]').dispatchEvent("click");
+  await page.locator(".what-if").getByRole("heading", { name: "llm", exact: true }).waitFor();
   await click(page, "Switch off");
   await shows(page, "what-if", "DSH does not start");
   await shows(page, "answer", "DSH starts");
