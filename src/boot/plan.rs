@@ -9,7 +9,7 @@ use crate::compose::{Composition, END, LayerKind, Loader, Nesting, RowId, Rows, 
 use crate::files::path;
 use crate::js::{Loading, ModuleFacts, Modules, World, package_name};
 use crate::release::VersionCheck;
-use crate::yaml::Value;
+use crate::yaml::{Value, key_rank};
 
 pub(super) struct Plan<'a> {
     pub loader: Loader<'a>,
@@ -205,8 +205,7 @@ impl<'a> Plan<'a> {
 
     fn order_lists(&mut self) {
         let is_by_id = !self.loader.release.rules.rejects_duplicate_ids;
-        let rank =
-            |id: &str| id.parse().ok().filter(|it: &u32| it.to_string() == id).unwrap_or(u32::MAX).into();
+        let rank = |id: &str| key_rank(id).into();
         let mut turns: Vec<Turn> = self
             .rows
             .iter()

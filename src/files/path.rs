@@ -38,6 +38,10 @@ const URL_ESCAPED: &AsciiSet = &CONTROLS
 impl Platform {
     pub const ALL: [Self; 3] = [Self::Linux, Self::Darwin, Self::Win32];
 
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|platform| platform.name() == name)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Linux => "linux",

@@ -129,15 +129,17 @@ impl Inspection<'_> {
     }
 
     /// The rows that DSH creates in the host tree, or in one preset.
-    pub(super) fn row_reports(
-        &self,
-        rows: impl Iterator<Item = RowId>,
-        preset: Option<RowId>,
-    ) -> Vec<RowReport> {
-        let is_listed = |&id: &RowId| {
-            self.composition.rows[id].preset == preset && self.row_state(id) != RowState::Absent
-        };
-        rows.filter(is_listed).map(|id| self.row_report(id)).collect()
+    pub fn created_rows(&self, preset: Option<RowId>) -> impl Iterator<Item = RowId> {
+        let rows = &self.composition.rows;
+        let within: Vec<_> =
+            preset.map_or_else(|| (0..rows.count()).collect(), |it| rows.below(it).collect());
+        within
+            .into_iter()
+            .filter(move |&id| rows[id].preset == preset && self.row_state(id) != RowState::Absent)
+    }
+
+    pub(super) fn row_reports(&self, preset: Option<RowId>) -> Vec<RowReport> {
+        self.created_rows(preset).map(|id| self.row_report(id)).collect()
     }
 
     pub(super) fn preset_reports(&self) -> Vec<PresetReport> {
@@ -146,7 +148,7 @@ impl Inspection<'_> {
         let report = |mount: &boot::Mount| PresetReport {
             id: mount.id.clone(),
             state: mount.state.word().into(),
-            rows: self.row_reports(self.composition.rows.below(mount.row), Some(mount.row)),
+            rows: self.row_reports(Some(mount.row)),
         };
         declared.map(report).collect()
     }

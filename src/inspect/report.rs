@@ -160,8 +160,7 @@ impl Report {
 
 impl Inspection<'_> {
     pub fn report(&self) -> Report {
-        let rows = self.row_reports(0..self.composition.rows.count(), None);
-        Report { rows, presets: self.preset_reports(), ..self.report_without_rows() }
+        Report { rows: self.row_reports(None), presets: self.preset_reports(), ..self.report_without_rows() }
     }
 
     pub fn report_without_rows(&self) -> Report {

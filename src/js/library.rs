@@ -86,8 +86,7 @@ pub fn call(name: &str, arguments: &[Data]) -> Option<Data> {
         (".toString", _) if arguments.len() == 1 => call("String", arguments),
         ("Array.isArray", _) => first.types().is(Types::LIST).map(Data::Bool),
         ("path.isAbsolute", Data::Text(path)) => {
-            let platform = Platform::ALL.into_iter().find(|it| Some(it.name()) == second.as_text())?;
-            Some(Data::Bool(platform.is_absolute(path)))
+            Some(Data::Bool(Platform::named(second.as_text()?)?.is_absolute(path)))
         }
         ("isNaN", _) => Some(Data::Bool(first.number()?.is_nan())),
         ("isFinite", _) => Some(Data::Bool(first.number()?.is_finite())),

@@ -65,8 +65,6 @@ fn platform(state: State, setup: &Setup) -> AnyView {
     let options =
         Platform::ALL.iter().zip(titles).map(|(platform, title)| (platform.name().into(), title.into()));
     choice("On", options.collect(), setup.platform.value.name(), move |name| {
-        state.set(|settings| {
-            settings.platform = Platform::ALL.into_iter().find(|platform| platform.name() == name)
-        });
+        state.set(|settings| settings.platform = Platform::named(&name));
     })
 }

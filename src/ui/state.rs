@@ -55,9 +55,8 @@ impl State {
             waiting: RwSignal::new(0),
             files_read,
         };
-        let is_host = |platform: &Platform| platform.name() == glue::host_platform();
         state.set(|settings| {
-            settings.browser_platform = Platform::ALL.into_iter().find(is_host).unwrap_or_default()
+            settings.browser_platform = Platform::named(&glue::host_platform()).unwrap_or_default()
         });
         state.keep_view_current();
         state

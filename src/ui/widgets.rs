@@ -154,6 +154,7 @@ fn reveal(selector: &'static str) {
 pub fn Notices() -> impl IntoView {
     let State { notice, waiting, files_read, .. } = State::get();
     let is_waiting = Memo::new(move |_| waiting.get() > 0);
+    // Progress shows only once a wait is long enough to notice.
     let is_slow = RwSignal::new(false);
     Effect::new(move |_: Option<Option<Timeout>>| {
         if is_slow.get_untracked() {

@@ -163,9 +163,7 @@ fn rows_after<'a>(inspection: &'a Inspection, step: Option<LayerId>) -> (Option<
 
 /// How many rows outside presets are in each state.
 fn states(inspection: &Inspection) -> Vec<(RowState, usize)> {
-    let hosts = inspection.composition.rows.iter().filter(|(_, row)| row.preset.is_none());
-    let mut states: Vec<_> =
-        hosts.map(|(row, _)| inspection.row_state(row)).filter(|state| *state != RowState::Absent).collect();
+    let mut states: Vec<_> = inspection.created_rows(None).map(|row| inspection.row_state(row)).collect();
     states.sort_by_key(|state| *state as u8);
     states.chunk_by(PartialEq::eq).map(|alike| (alike[0], alike.len())).collect()
 }

@@ -15,5 +15,5 @@ pub use edit::{Draft, Fragment, Hop, editor_text, retype, route};
 pub use error::{Error, Problem};
 pub use parse::parse;
 pub use scalar::number_text;
-pub use value::{EXPRESSION_KEY, Field, Map, Node, Span, Value};
+pub use value::{EXPRESSION_KEY, Field, Map, Node, Span, Value, key_rank};
 pub use write::{flow, inline, write};

@@ -79,12 +79,8 @@ impl From<&str> for Value {
 impl From<Map> for Value {
     /// Orders the keys as a JavaScript object does: array indexes first, then the rest as they came.
     fn from(mut map: Map) -> Self {
-        let index = |key: &str| {
-            let canonical = key.starts_with(|first| matches!(first, '1'..='9')) || key == "0";
-            canonical.then(|| key.parse::<u32>().ok()).flatten().unwrap_or(u32::MAX)
-        };
-        if map.keys().any(|key| index(key) != u32::MAX) {
-            map.sort_by_cached_key(|key, _| index(key));
+        if map.keys().any(|key| key_rank(key) != u32::MAX) {
+            map.sort_by_cached_key(|key, _| key_rank(key));
         }
         Self::Map(Rc::new(map))
     }
@@ -196,4 +192,10 @@ impl PartialEq for Value {
             _ => false,
         }
     }
+}
+
+/// Where JavaScript puts a key in an object: whole numbers by their value, and all others last, at `u32::MAX`.
+pub fn key_rank(key: &str) -> u32 {
+    let canonical = key.starts_with(|first| matches!(first, '1'..='9')) || key == "0";
+    canonical.then(|| key.parse().ok()).flatten().unwrap_or(u32::MAX)
 }
