@@ -18,6 +18,8 @@ pub mod compose;
 
 pub mod boot;
 
+pub mod scope;
+
 pub mod explain;
 
 pub mod inspect;
@@ -33,6 +35,8 @@ pub mod evidence;
 pub mod audit;
 
 pub mod upgrade;
+
+pub mod timeline;
 
 pub mod workspace;
 

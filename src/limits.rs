@@ -17,6 +17,12 @@ pub const RUNTIME_BYTES: u64 = 768 * MIB;
 /// Rows and services in one drawing of the graph. A stock profile has about 300.
 pub const GRAPH_NODES: usize = 2000;
 
+/// Entries that are read in one folder of skills. A large collection has a few hundred.
+pub const SKILLS: usize = 10_000;
+
+/// Steps in one scenario.
+pub const STEPS: usize = 2_000;
+
 /// Links followed for one path: Linux's own bound, which also ends a loop.
 pub const LINK_HOPS: usize = 40;
 

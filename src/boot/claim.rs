@@ -8,12 +8,13 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
+use super::carried::joint;
 use super::run::Run;
 use super::start::tests;
 use super::surroundings::Surroundings;
 use super::{Claim, Could, Doubt, DoubtKind, Failure, Holder, Presence, Service, ServiceId, State};
 use crate::compose::{Nesting, RowId};
-use crate::js::{Given, Plugin, Registry};
+use crate::js::{Detail, Given, Plugin, Registry};
 
 /// Rows that register the same thing in no known order. All but the first of them fail.
 #[derive(Clone, Debug)]
@@ -122,6 +123,10 @@ impl Run<'_> {
         }
         let wave = wave.max(self.rows[row].wave.map_or(0, |wave| wave + 1));
         self.raise(service, doubt.map_or(Presence::Up, Presence::Maybe), Some(Holder::Row(row)), wave);
+        if self.services[service].provider == Some(Holder::Row(row)) {
+            let loads = gates.iter().map(|&gate| self.services[gate].load);
+            self.services[service].load = joint(loads.chain([self.rows[row].load]));
+        }
     }
 
     /// Whether `row` races for `service` with rivals who race for nothing else, so that the winner provides it.
@@ -155,6 +160,7 @@ impl Run<'_> {
             Claim::Service(id) if self.services[*id].provider == Some(Holder::Launcher) => {
                 Some((Holder::Launcher, true))
             }
+            _ if self.plan.carried.outside.names.contains(claim) => Some((Holder::Launcher, true)),
             _ => self.claims.holders.get(claim).map(|&(row, is_sure)| (Holder::Row(row), is_sure)),
         }
     }
@@ -181,7 +187,7 @@ impl Run<'_> {
     }
 
     /// Whether `row` comes after `first` though it does not wait for it. Presets are mounted on top of the host,
-    /// two rows of one module start in the order of their creation, and a row of DSH's own that waits for nothing
+    /// a row that ran before a reload is there first, two rows of one module start in the order of their creation, and a row of DSH's own that waits for nothing
     /// is up before one at the end of a chain.
     fn is_second(&self, row: RowId, first: Holder) -> bool {
         let Holder::Row(first) = first else { return true };
@@ -194,6 +200,7 @@ impl Run<'_> {
         let is_far_ahead = other.is_shipped && other.wave == Some(0) && own.wave > Some(1);
         (rows[row].preset.is_some() && rows[first].preset.is_none())
             || is_far_ahead
+            || (other.goes_on && !own.goes_on)
             || (rows[row].name == rows[first].name && is_created_later && waits_as_long)
     }
 
@@ -246,7 +253,12 @@ impl Surroundings<'_> {
     /// The names that the plugin surely takes as it starts. A nested part's do not decide the row's state.
     pub fn names(&self, plugin: &Plugin, given: Given) -> Vec<Claim> {
         let (plan, row) = (self.run.plan, self.row);
-        let direct = plugin.effects.registers.known.iter().filter(|fact| fact.services().next().is_none());
+        let direct = plugin.effects.registers.known.iter().filter(|fact| {
+            let is_per_agent = fact.value.detail(Detail::PerAgent).map(|it| it.value(given).truthy());
+            fact.services().next().is_none()
+                && fact.value.registry.is_exclusive()
+                && is_per_agent.is_none_or(|it| it == Some(false))
+        });
         let names = direct.filter(|fact| tests(fact, given) == Ok(true)).filter_map(|fact| {
             let registry = fact.value.registry;
             let (_, keeper, is_scoped) = about(registry);
@@ -268,6 +280,7 @@ impl Claim {
         match self {
             Self::Service(id) => format!("the service `{}`", services[*id].name),
             Self::Name { registry: Registry::FallbackRoute, .. } => "the fallback route".into(),
+            Self::Name { registry: Registry::AgentFactory, .. } => "the agent factory".into(),
             Self::Name { registry, name, .. } => {
                 format!("the {} `{}`", registry.noun(), crate::secrets::mask_text(name))
             }
@@ -281,12 +294,21 @@ impl Registry {
     pub fn noun(self) -> &'static str {
         about(self).0
     }
+
+    /// The service that keeps it.
+    pub fn keeper(self) -> &'static str {
+        about(self).1
+    }
 }
 
 /// What a registry holds, the service that keeps it, and whether each preset has names of its own in it.
 fn about(registry: Registry) -> (&'static str, &'static str, bool) {
     match registry {
         Registry::Tool => ("tool", "tools", true),
+        Registry::Presentation => ("tool presentation", "tools", true),
+        Registry::Restriction => ("tool filter", "tools", true),
+        Registry::AgentFactory => ("agent factory", "agents", false),
+        Registry::Skill => ("skill", "skills", true),
         Registry::Section => ("prompt section", "systemPrompt", true),
         Registry::Command => ("command", "commands", true),
         Registry::SkillProvider => ("skill provider", "skills", true),

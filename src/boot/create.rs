@@ -21,7 +21,9 @@ impl Run<'_> {
         let of_plugin = plugin.iter().flat_map(|plugin| &plugin.inject.known).map(|fact| {
             (fact.value.clone(), Some(fact.place.clone()).filter(|place| !place.file.is_empty()))
         });
-        let of_row = match plan.get(row, "inject").map(|inject| inject.value) {
+        let written = || plan.get(row, "inject").map(|inject| inject.value);
+        let inject = plan.carried.kept.get(&row).map_or_else(written, |kept| kept.inject.clone());
+        let of_row = match &inject {
             Some(Value::List(names)) => names.iter().map(|name| name.value.to_js_string()).collect(),
             Some(Value::Map(names)) => names.keys().map(|name| name.to_string()).collect(),
             _ => Vec::new(),
@@ -48,7 +50,17 @@ impl Run<'_> {
         let uses = services(effects.iter().flat_map(|effects| effects.nested_injects.values()).collect());
         let offers = services(effects.iter().flat_map(|effects| effects.provides.values()).collect());
         let is_shipped = plan.is_shipped(row);
-        RowBoot { state, module, is_shipped, seen: sighting, needs, uses, offers, ..RowBoot::default() }
+        RowBoot {
+            state,
+            module,
+            is_shipped,
+            seen: sighting,
+            needs,
+            uses,
+            offers,
+            inject,
+            ..RowBoot::default()
+        }
     }
 
     pub fn create(&mut self, row: RowId) {
@@ -69,7 +81,8 @@ impl Run<'_> {
         if is_waiting {
             self.wait(row, self.rows[row].needs.iter().map(|need| need.service).collect(), None);
         }
-        self.conclude(row, state.err().unwrap_or(State::Pending));
+        let state = state.err().unwrap_or_else(|| self.waiting(row));
+        self.conclude(row, state);
         if is_waiting && self.progress[row].risk.is_some() && matches!(self.seen(row), Some(Seen::Pending(_)))
         {
             (self.rows[row].state, self.rows[row].is_observed) = (State::Pending, true);
@@ -143,7 +156,7 @@ impl Run<'_> {
             },
         };
         self.risk(row, unread.map(|reason| Doubt::new(row, DoubtKind::Code, reason)), Could::STALL);
-        match plan.get(row, "inject").is_some_and(|it| it.value.is_truthy() && it.id().is_none()) {
+        match self.rows[row].inject.as_ref().is_some_and(|it| it.is_truthy() && it.identity().is_none()) {
             true if plan.has_group_flag(row) || plan.loader.release.rules.rejects_bare_inject => {
                 Err(State::Failed(Failure::InvalidRow { key: "inject", expected: "a list or a mapping" }))
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::run::Run;
-use super::{Failure, State};
+use super::{Failure, State, ToolNames};
 use crate::compose::{Composition, END, Row, RowId};
 use crate::files::path;
 use crate::js::Schema;
@@ -16,6 +16,8 @@ pub struct Observed {
     pub rows: Vec<Sighting>,
     /// The modules that DSH imported, each with its `Config` if it has one.
     pub schemas: BTreeMap<String, Option<Schema>>,
+    /// What MCP servers answered to `tools/list`. Of two lists for one server, the later counts.
+    pub tools: Vec<ToolNames>,
 }
 
 /// One row as DSH reported it, by id or by module.
@@ -68,10 +70,7 @@ pub fn locate(sightings: &[Sighting], composition: &Composition) -> Vec<Option<R
     };
     let (mut by_id, mut by_module) = (HashMap::default(), HashMap::<_, Vec<_>>::default());
     for (at, row) in rows.iter() {
-        let owner = row.owner.map(|owner| {
-            let named = tree.get(&rows[owner].object, "config", END).and_then(|config| config.child("id"));
-            named.map_or_else(|| rows[owner].label().to_owned(), |name| name.value.to_js_string()) + "/"
-        });
+        let owner = row.owner.map(|owner| composition.preset_id(owner) + "/");
         by_id.extend(row.id.as_ref().map(|id| (owner.unwrap_or_default() + id, at)));
         if let Some(name) = row.name.as_deref().filter(|_| row.preset.is_none()) {
             by_module.entry(module_key(name)).or_default().push(at);

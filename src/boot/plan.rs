@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{Environment, Finder, Observed, Off, Realm, Seen, locate, module_key};
+use super::{Carried, Environment, Finder, Observed, Off, Part, Realm, Seen, locate, module_key};
 use crate::compose::{Composition, END, LayerKind, Loader, Nesting, RowId, Rows, Written, compatibility};
 use crate::files::path;
 use crate::js::{Loading, ModuleFacts, Modules, World, package_name};
@@ -16,6 +16,8 @@ pub(super) struct Plan<'a> {
     pub composition: &'a Composition,
     pub rows: &'a Rows,
     pub finder: Finder<'a>,
+    pub carried: &'a Carried,
+    pub observed: &'a Observed,
     pub environment: Rc<Environment>,
     pub planned: Vec<Planned>,
     /// The rows of the top level.
@@ -47,18 +49,36 @@ impl<'a> Plan<'a> {
         loader: Loader<'a>,
         composition: &'a Composition,
         modules: &Modules,
-        observed: &Observed,
+        observed: &'a Observed,
+        carried: &'a Carried,
     ) -> Self {
         let (rows, finder) = (&composition.rows, Finder::new(loader, composition));
         let environment = Rc::new(Environment::read(&loader));
-        let mut plan =
-            Self { loader, composition, rows, finder, environment, planned: Vec::new(), top: Vec::new() };
+        let mut plan = Self {
+            loader,
+            composition,
+            rows,
+            finder,
+            carried,
+            observed,
+            environment,
+            planned: Vec::new(),
+            top: Vec::new(),
+        };
         let mut imported = HashMap::default();
         for (id, row) in rows.iter() {
             let is_built_in = |name: &str| {
                 name.starts_with("cordis:") || row.is_group_plugin() || row.nesting == Nesting::Include
             };
-            let module = row.name.as_ref().filter(|name| !is_built_in(name)).map(|name| {
+            let is_wanted = match carried.part {
+                Part::All => true,
+                Part::Host => row.preset.is_none(),
+                Part::Preset(preset) => row.preset == Some(preset),
+            };
+            let module = row.name.as_ref().filter(|name| is_wanted && !is_built_in(name)).map(|name| {
+                if let Some(module) = carried.kept.get(&id).and_then(|kept| kept.module.clone()) {
+                    return module;
+                }
                 let key = (name.clone(), plan.import_folder(id));
                 let facts = imported
                     .entry(key)

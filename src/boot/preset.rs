@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::run::Run;
-use super::{Could, Doubt, Failure, Holder, Presence, Realm, ServiceId, State};
+use super::{Could, Doubt, Failure, Holder, Part, Presence, Race, Realm, ServiceId, State};
 use crate::compose::{Nesting, RowId};
 use crate::yaml::Value;
 
@@ -53,9 +53,16 @@ impl MountState {
 impl Run<'_> {
     pub fn mount_presets(&mut self) {
         let plan = self.plan;
-        for (row, own) in plan.rows.iter().filter(|(_, row)| row.nesting == Nesting::Preset) {
-            let id = plan.get(row, "config").and_then(|config| config.child("id"));
-            let id = id.map_or_else(|| own.label().to_owned(), |id| id.value.to_js_string());
+        let is_wanted = |row| [Part::All, Part::Preset(row)].contains(&plan.carried.part);
+        for (row, own) in
+            plan.rows.iter().filter(|(id, row)| row.nesting == Nesting::Preset && is_wanted(*id))
+        {
+            if plan.carried.part != Part::All {
+                // The host was started on its own, and has this preset.
+                let holder = own.parent.filter(|_| plan.rows.is_preset_folder(row)).unwrap_or(row);
+                self.rows[holder].state = State::Active;
+            }
+            let id = plan.composition.preset_id(row);
             if let Some(roster) = own.parent.filter(|_| plan.rows.is_preset_folder(row)) {
                 self.open_folder(row, roster);
             }
@@ -105,8 +112,11 @@ impl Run<'_> {
         let risky = first(|state| state.doubt().is_some() && state.could().stall);
         let doubt =
             [preset].into_iter().chain(risky).find_map(|row| self.rows[row].state.doubt()).cloned().or(doubt);
+        // Whichever row loses such a race, the preset is lost with it.
+        let is_inner = |race: &Race| race.is_certain && race.rows.iter().all(|row| members.contains(row));
+        let loser = || self.races().into_iter().find(is_inner).and_then(|race| race.rows.last().copied());
         match (
-            first(|state| matches!(state, State::Failed(_))),
+            first(|state| matches!(state, State::Failed(_))).or_else(loser),
             first(|state| matches!(state, State::Pending)),
         ) {
             (Some(row), _) => MountState::Broken(Breakage::Failed(row)),

@@ -10,8 +10,8 @@ use super::claim::Claims;
 use super::plan::Plan;
 use super::switch::Switch;
 use super::{
-    Absence, Boot, Could, Doubt, DoubtKind, Holder, Mount, Presence, Realm, Root, RowBoot, Seen, Service,
-    ServiceId, State, Uncertain,
+    Absence, Boot, Could, Doubt, DoubtKind, Holder, Mount, Part, Presence, Realm, Root, RowBoot, Seen,
+    Service, ServiceId, State, Uncertain,
 };
 use crate::compose::RowId;
 use crate::js::Variable;
@@ -40,6 +40,8 @@ pub(super) struct Run<'a> {
     waiting_for: HashMap<ServiceId, Vec<usize>>,
     /// Waiters whose services are all up, and those whose services all may be.
     queues: [VecDeque<usize>; 2],
+    /// Waiters that start anew in a reload, and so come after all that go on.
+    newcomers: VecDeque<usize>,
     /// Whether a plugin that could not be read may provide what is missing.
     hopes: bool,
 }
@@ -82,6 +84,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn into_boot(mut self) -> Boot {
+        self.list_registered();
         let mut boot = Boot {
             outcome: self.outcome(),
             condition: None,
@@ -134,6 +137,7 @@ impl<'a> Run<'a> {
             waiters: Vec::new(),
             waiting_for: HashMap::default(),
             queues: Default::default(),
+            newcomers: VecDeque::new(),
             hopes: true,
         }
     }
@@ -164,7 +168,10 @@ impl<'a> Run<'a> {
             plan.composition.unseen_layers().map(|(_, layer)| plan.loader.launch.name_of(&layer.label));
         let doubt = |name| Doubt::new(None, DoubtKind::Files, format!("`{name}` was not loaded"));
         self.open.extend(unseen.take(1).map(doubt));
-        self.mount(&plan.top);
+        self.take_outside();
+        if !matches!(plan.carried.part, Part::Preset(_)) {
+            self.mount(&plan.top);
+        }
         self.mount_presets();
         self.recheck_switches();
         self.list_offers();
@@ -174,13 +181,19 @@ impl<'a> Run<'a> {
     pub fn mount(&mut self, rows: &[RowId]) {
         rows.iter().for_each(|&row| self.create(row));
         loop {
-            while let Some(next) = self.queues.iter_mut().find_map(VecDeque::pop_front) {
-                self.wake(next);
+            while let Some((next, may_yield)) = self.next() {
+                self.wake(next, may_yield);
             }
             if !self.hopes || !self.hope() {
                 return;
             }
         }
+    }
+
+    /// The waiter whose turn it is, and whether it may yield that to rows that go on.
+    fn next(&mut self) -> Option<(usize, bool)> {
+        let sure = self.queues[0].pop_front().map(|at| (at, !self.plan.carried.kept.is_empty()));
+        sure.or_else(|| Some((self.newcomers.pop_front().or_else(|| self.queues[1].pop_front())?, false)))
     }
 
     pub fn intern(&mut self, name: &str, realm: Realm) -> ServiceId {
@@ -233,11 +246,14 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn wake(&mut self, at: usize) {
-        let waiter = &mut self.waiters[at];
-        if std::mem::replace(&mut waiter.is_done, true) {
-            return;
+    fn wake(&mut self, at: usize, may_yield: bool) {
+        let Waiter { row, part, is_done: false, .. } = &self.waiters[at] else { return };
+        let resumed = part.is_none().then(|| self.resume(*row));
+        if may_yield && matches!(resumed, Some(None)) {
+            return self.newcomers.push_back(at);
         }
+        let waiter = &mut self.waiters[at];
+        waiter.is_done = true;
         let (row, part, needs) = (waiter.row, waiter.part.take(), std::mem::take(&mut waiter.needs));
         let doubt = needs.iter().find_map(|&need| self.services[need].presence.doubt()).cloned();
         let wave = needs.iter().map(|&need| self.services[need].wave).max().unwrap_or(0);
@@ -249,7 +265,7 @@ impl<'a> Run<'a> {
                     return self.conclude(row, state);
                 }
                 self.progress[row].turn = self.claims.next_turn();
-                self.start(row, wave);
+                self.start(row, wave, resumed.flatten());
             }
         }
     }
@@ -268,9 +284,9 @@ impl<'a> Run<'a> {
             let Service { name, realm, .. } = &self.services[id];
             let could_provide = |doubt: &&Rc<Doubt>| match doubt.row {
                 Some(row) => {
-                    self.plan.rows[row].preset == self.scope
+                    let preset = self.plan.rows[row].preset;
+                    (preset.is_none() || (preset == self.scope && *realm != Realm::Root))
                         && self.plan.realm(row, name) == *realm
-                        && (self.scope.is_none() || *realm != Realm::Root)
                         && self.rows[row].needs.iter().all(|need| need.service != id)
                 }
                 None => *realm == Realm::Root,

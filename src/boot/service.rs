@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::{Boot, Doubt, Holder};
+use super::{Boot, Doubt, Holder, Load};
 use crate::compose::{RowId, Rows};
 
 /// A position in [`Boot::services`].
@@ -23,6 +23,8 @@ pub struct Service {
     pub gates: Vec<ServiceId>,
     /// The first wave whose rows can use it.
     pub wave: u32,
+    /// Changes whenever it is provided anew.
+    pub load: Load,
 }
 
 impl Service {
@@ -35,6 +37,7 @@ impl Service {
             offered_by: Vec::new(),
             gates: Vec::new(),
             wave: 0,
+            load: 0,
         }
     }
 }
@@ -144,6 +147,12 @@ impl Boot {
             std::iter::successors(step(row), before).take_while(|(row, _)| seen.insert(*row)).collect();
         chain.reverse();
         chain
+    }
+
+    /// The row that provides a service of the root realm, or may.
+    pub fn provider_of(&self, name: &str) -> Option<RowId> {
+        let service = self.services.iter().find(|it| *it.name == *name && it.realm == Realm::Root)?;
+        if let Some(Holder::Row(row)) = service.provider { Some(row) } else { None }
     }
 
     /// The services that `row` surely provides.

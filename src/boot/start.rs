@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::carried::Running;
 use super::run::Run;
 use super::surroundings::{Moment, Surroundings};
 use super::{Claim, Could, Doubt, DoubtKind, Expression, Failure, Presence, Seen, State, launcher};
@@ -33,12 +34,16 @@ struct Offer {
 }
 
 impl Run<'_> {
-    pub fn start(&mut self, row: RowId, wave: u32) {
+    pub fn start(&mut self, row: RowId, wave: u32, resumed: Option<Running>) {
         let (plan, own) = (self.plan, &self.plan.rows[row]);
         let wave = wave.max(own.parent.and_then(|parent| self.rows[parent].wave).map_or(0, |wave| wave + 1));
         self.rows[row].wave = Some(wave);
         let is_built_in = plan.planned[row].module.is_none();
-        match if is_built_in { self.start_built_in(row) } else { self.start_plugin(row, wave) } {
+        let started = self.begin(row, resumed).and_then(|config| match is_built_in {
+            true => self.start_built_in(row),
+            false => self.start_plugin(row, wave, config),
+        });
+        match started {
             Ok(()) => self.conclude(row, State::Active),
             Err(failure) => return self.conclude(row, State::Failed(failure)),
         }
@@ -65,8 +70,9 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn start_plugin(&mut self, row: RowId, wave: u32) -> Result<(), Failure> {
-        let mut launched = Launched::default();
+    /// With a `config`, the plugin has started on that before.
+    fn start_plugin(&mut self, row: RowId, wave: u32, config: Option<Data>) -> Result<(), Failure> {
+        let mut launched = Launched { config, ..Launched::default() };
         let result = Surroundings { run: self, row, moment: Moment::Start }.launch_plugin(&mut launched);
         let own = &mut self.rows[row];
         own.expressions.append(&mut launched.expressions);
@@ -87,6 +93,7 @@ impl Run<'_> {
         let direct = offers.iter().filter(|(_, offer)| offer.gates.is_empty());
         let claims = direct.map(|(id, offer)| (Claim::Service(*id), offer.doubt.is_none()));
         let before = self.progress[row].risk.clone();
+        (self.rows[row].names, self.rows[row].open) = (launched.names.clone(), launched.open.clone());
         self.claim(row, claims.chain(launched.names.into_iter().map(|name| (name, true))).collect())?;
         for (id, Offer { gates, doubt, .. }) in offers {
             let doubt = doubt.map(|reason| Doubt::new(row, DoubtKind::Code, reason));
@@ -99,6 +106,9 @@ impl Run<'_> {
                     Some(super::Holder::Row(row)),
                     wave + 1,
                 );
+                if self.services[id].provider == Some(super::Holder::Row(row)) {
+                    self.services[id].load = self.rows[row].load;
+                }
             } else {
                 let gates: Vec<_> = gates.iter().map(|name| self.service_of(row, name)).collect();
                 self.services[id].gates.extend(&gates);
@@ -111,7 +121,14 @@ impl Run<'_> {
 }
 
 impl Surroundings<'_> {
-    fn launch_plugin(&self, out: &mut Launched) -> Result<(), Failure> {
+    /// The config that the plugin would receive now.
+    pub fn config(&self) -> Result<Option<Data>, Failure> {
+        let mut out = Launched::default();
+        self.configure(&mut out).map(|_| out.config)
+    }
+
+    /// Evaluates and validates the config, and says why that may fail after all.
+    fn configure(&self, out: &mut Launched) -> Result<Option<Rc<Doubt>>, Failure> {
         let (plan, row) = (self.run.plan, self.row);
         let written = plan.get(row, "config");
         let mut config = match &written {
@@ -150,9 +167,20 @@ impl Surroundings<'_> {
                 }
             }
         }
-        let given = Given { config: out.config.insert(config), host: self };
-        let unread = plugin.map(|plugin| self.check_throws(plugin, given)).transpose()?.flatten();
+        out.config = Some(config);
+        Ok(doubt)
+    }
+
+    fn launch_plugin(&self, out: &mut Launched) -> Result<(), Failure> {
+        let (plan, row, has_started) = (self.run.plan, self.row, out.config.is_some());
+        let doubt = if has_started { None } else { self.configure(out)? };
+        let evaluations = || out.expressions.iter().map(|expression| &expression.evaluation);
+        let plugin = plan.planned[row].module.as_deref().and_then(|module| module.plugin());
+        let given = Given { config: out.config.get_or_insert_default(), host: self };
+        let starting = plugin.filter(|_| !has_started);
+        let unread = starting.map(|plugin| self.check_throws(plugin, given)).transpose()?.flatten();
         let doubt = doubt.or_else(|| Some(self.doubt(evaluations(), &unread?)));
+        let written = plan.get(row, "config");
         match plan.is_shipped(row) && plan.is_stock(written.as_ref().unwrap_or(&plan.rows[row].object)) {
             true => out.assumed = doubt.map(|_| self.unstated(evaluations())).unwrap_or_default(),
             false => out.doubt = doubt,
@@ -232,7 +260,8 @@ impl Surroundings<'_> {
     fn check_throws(&self, plugin: &Plugin, given: Given) -> Result<Option<String>, Failure> {
         let mut doubt = None;
         // A nested part that throws does not fail its row.
-        for fact in plugin.effects.throws.iter().filter(|fact| fact.services().next().is_none()) {
+        let direct = plugin.effects.throws.iter().filter(|fact| fact.services().next().is_none());
+        for fact in direct.flat_map(|fact| fact.rounds(given)) {
             match fact.holds(given) {
                 Ok(true) => {
                     return Err(Failure::Throws {

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{CauseId, Realm, Seen, ServiceId};
+use super::{CauseId, Load, Realm, Registered, Seen, ServiceId};
 use crate::compose::compatibility::Incompatibility;
 use crate::compose::{RowId, Written};
 use crate::js::{self, Data, Evaluation, Invalid, ModuleFacts, Registry, Step, Thrown};
+use crate::yaml::Value;
 
 /// One row once the tree has settled.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +38,19 @@ pub struct RowBoot {
     pub cause: Option<CauseId>,
     /// The missing service through which `cause` reaches it.
     pub via: Option<ServiceId>,
+    /// Its own `inject`.
+    pub inject: Option<Value>,
+    /// The names that it takes as it starts, and why it may provide more than `offers`.
+    pub names: Vec<Claim>,
+    pub open: Option<String>,
+    pub registered: Vec<Registered>,
+    /// This start of its plugin, or 0 if there is none, and the starts of all that it rests on.
+    pub load: Load,
+    pub epoch: Load,
+    /// Whether it started before this reload.
+    pub goes_on: bool,
+    /// Why it runs on an earlier config than the tree has for it.
+    pub refusal: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -107,7 +121,7 @@ pub enum Failure {
     Arguments(String),
     /// The file that it includes cannot be mounted, for this reason.
     Include(String),
-    /// It failed so in a real run, which the files neither show nor rule out.
+    /// It failed so before a reload or in a real run, which the files neither show nor rule out.
     Observed(String),
     /// Another row has registered the same name first.
     Taken {
@@ -132,6 +146,7 @@ pub enum Claim {
 /// Who has registered something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holder {
+    /// The launcher or, in a reload, anything outside the rows that are started.
     Launcher,
     Row(RowId),
 }

@@ -142,6 +142,10 @@ impl Host for Surroundings<'_> {
         }
     }
 
+    fn section_order(&self, name: &str) -> Option<f64> {
+        self.run.plan.loader.release.catalog.section_orders.get(name).copied()
+    }
+
     fn rows(&self) -> Option<Vec<LoaderRow>> {
         let (plan, own) = (self.run.plan, &self.run.plan.rows[self.row]);
         let root = Value::map([("id", "include".into()), ("name", "cordis:include".into())]);

@@ -91,6 +91,12 @@ impl Composition {
         }
     }
 
+    /// What agents ask for the preset of this row by.
+    pub fn preset_id(&self, row: RowId) -> String {
+        let id = self.tree.get(&self.rows[row].object, "config", END).and_then(|config| config.child("id"));
+        id.map_or_else(|| self.rows[row].label().to_owned(), |id| id.value.to_js_string())
+    }
+
     /// The layer that a value came from.
     pub fn layer_of(&self, written: &Written) -> &Layer {
         &self.stack.layers[self.tree.patches[written.step].layer.0]

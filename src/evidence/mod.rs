@@ -205,7 +205,7 @@ impl Session {
                     let is_needed = dump::tells_more(dump, &compose(&self.loader()), &self.release);
                     self.dump = is_needed.then(|| dump.clone());
                 }
-                Evidence::Tools(_) => {}
+                Evidence::Tools(tools) => observed.tools.push(tools.names()),
             }
         }
         self.observed = Rc::new(observed);

@@ -2,19 +2,30 @@
 
 use serde_json::{Value as Json, json};
 
+use crate::boot::{ToolNames, public_name};
 use crate::yaml::Value;
 
 #[derive(Clone)]
-pub struct Tools(Vec<Json>);
+pub struct Tools {
+    all: Vec<Json>,
+    /// The server's name or its row, if the user said which.
+    pub server: Option<String>,
+}
 
 impl Tools {
     pub fn read(json: &Json) -> Option<Self> {
         let is_tool = |tool: &Json| tool["name"].is_string() && tool["inputSchema"].is_object();
-        json["tools"].as_array().filter(|all| all.iter().all(is_tool)).cloned().map(Self)
+        let all = json["tools"].as_array().filter(|all| all.iter().all(is_tool))?.clone();
+        Some(Self { all, server: None })
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.all.len()
+    }
+
+    pub fn names(&self) -> ToolNames {
+        let names = self.all.iter().filter_map(|tool| tool["name"].as_str()).map(Into::into);
+        ToolNames { server: self.server.clone(), names: names.collect() }
     }
 
     /// The size of their schemas as compact JSON, under the names that DSH gives the tools of `server`.
@@ -26,13 +37,6 @@ impl Tools {
                 &json!({ "name": name, "description": description, "parameters": tool["inputSchema"] }),
             )
         };
-        Value::list(self.0.iter().map(schema)).to_json().len()
+        Value::list(self.all.iter().map(schema)).to_json().len()
     }
-}
-
-/// DSH shortens a name that a model would refuse, and ends it with a hash. Only the length matters here.
-fn public_name(server: &str, tool: &str) -> String {
-    let name = format!("mcp__{server}__{tool}");
-    let is_plain = name.len() <= 64 && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    if is_plain { name } else { "_".repeat(name.encode_utf16().count().min(51) + 13) }
 }

@@ -125,9 +125,7 @@ impl<'a> Context<'a> {
         let rows = self.rows();
         let copy = |&row: &RowId| {
             let holder = rows[row].preset.filter(|_| !rows.is_preset_folder(row))?;
-            let name = self.last(&rows[holder].object, "config").and_then(|config| config.child("id"));
-            let preset =
-                name.map_or_else(|| rows[holder].label().to_owned(), |name| name.value.to_js_string());
+            let preset = self.composition.preset_id(holder);
             let holder = Some(holder).filter(|&holder| !rows.is_preset_folder(holder));
             Some(PresetCopy { preset, holder, row, place: self.place(&rows[row].object) })
         };

@@ -105,7 +105,8 @@ fn read_tar(reader: impl Read) -> io::Result<Memory> {
 }
 
 fn could_matter(name: &str) -> bool {
-    const READ: [&str; 11] = ["yml", "yaml", "json", "js", "mjs", "cjs", "ts", "mts", "cts", "env", "txt"];
+    const READ: [&str; 12] =
+        ["yml", "yaml", "md", "json", "js", "mjs", "cjs", "ts", "mts", "cts", "env", "txt"];
     let extension = path::name(name).rsplit('.').next().unwrap_or_default();
     let is_session =
         name.split('/').take_while(|part| *part != "node_modules").any(|part| part == "sessions");

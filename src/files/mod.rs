@@ -24,7 +24,8 @@ pub use source::{Content, Kind, Sight, Source};
 pub struct Files {
     /// Deepest first, so the first match is the most specific.
     mounts: Vec<Mount>,
-    edits: BTreeMap<String, Rc<[u8]>>,
+    /// `None` for a file that is removed.
+    edits: BTreeMap<String, Option<Rc<[u8]>>>,
 }
 
 #[derive(Clone)]
@@ -58,7 +59,17 @@ impl Files {
 
     /// Replaces or adds one file, in memory only.
     pub fn write(&mut self, path: &str, bytes: impl Into<Rc<[u8]>>) {
-        self.edits.insert(path.to_owned(), bytes.into());
+        self.edits.insert(path.to_owned(), Some(bytes.into()));
+    }
+
+    /// Removes one file, in memory only.
+    pub fn remove(&mut self, path: &str) {
+        self.edits.insert(path.to_owned(), None);
+    }
+
+    /// Gives `path` the edit that it has in `other`, a tree with the same mounts.
+    pub fn follow(&mut self, other: &Self, path: &str) {
+        self.edits.extend(other.edits.get(path).map(|edit| (path.to_owned(), edit.clone())));
     }
 
     /// Undoes [`Files::write`].
@@ -71,14 +82,15 @@ impl Files {
             return Content::credentials();
         }
         match self.edits.get(path) {
-            Some(bytes) => Content::sized(bytes.len() as u64, || Ok(bytes.clone())),
+            Some(None) => Content::Absent,
+            Some(Some(bytes)) => Content::sized(bytes.len() as u64, || Ok(bytes.clone())),
             None => self.locate(path).map_or(Content::Unread, |(mount, inner)| mount.source.read(&inner)),
         }
     }
 
     pub fn kind(&self, path: &str) -> Kind {
-        if self.edits.contains_key(path) {
-            return Kind::File;
+        if let Some(edit) = self.edits.get(path) {
+            return if edit.is_some() { Kind::File } else { Kind::Absent };
         }
         match self.locate(path).map_or(Kind::Unread, |(mount, inner)| mount.source.kind(&inner)) {
             Kind::Absent | Kind::Unread if self.added_below(path).next().is_some() => Kind::Folder,
@@ -90,6 +102,8 @@ impl Files {
     pub fn list(&self, folder: &str) -> Vec<String> {
         let mut names = self.locate(folder).map_or(Vec::new(), |(mount, inner)| mount.source.list(&inner));
         names.extend(self.added_below(folder).map(str::to_owned));
+        names
+            .retain(|name| self.edits.is_empty() || self.edits.get(&path::join(folder, name)) != Some(&None));
         names.sort();
         names.dedup();
         names
@@ -123,7 +137,12 @@ impl Files {
 
     /// The names that edits and mounts add to `folder`.
     fn added_below<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
-        let paths = self.edits.keys().chain(self.mounts.iter().map(|mount| &mount.at));
+        let paths = self
+            .edits
+            .iter()
+            .filter(|(_, edit)| edit.is_some())
+            .map(|(path, _)| path)
+            .chain(self.mounts.iter().map(|mount| &mount.at));
         paths.filter_map(move |path| path::below(path, folder)?.split('/').nth(1))
     }
 }

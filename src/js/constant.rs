@@ -9,7 +9,7 @@ use oxc_span::SourceType;
 
 use crate::yaml::Value;
 
-/// The constants of `source` made only of strings, arrays, objects and sets. A set reads as a list.
+/// The constants of `source` made only of strings, numbers, arrays, objects and sets. A set reads as a list.
 pub fn literal_constants(source: &str) -> BTreeMap<String, Value> {
     let allocator = Allocator::default();
     let program = Parser::new(&allocator, source, SourceType::mjs()).parse().program;
@@ -26,6 +26,11 @@ pub fn literal_constants(source: &str) -> BTreeMap<String, Value> {
 fn literal(expression: &Expression) -> Option<Value> {
     match expression {
         Expression::StringLiteral(text) => Some(text.value.as_str()?.into()),
+        Expression::NumericLiteral(number) => Some(Value::Number(number.value)),
+        Expression::UnaryExpression(it) if it.operator.as_str() == "-" => match literal(&it.argument)? {
+            Value::Number(number) => Some(Value::Number(-number)),
+            _ => None,
+        },
         Expression::ArrayExpression(array) => {
             let items = array.elements.iter().map(|element| literal(element.as_expression()?));
             Some(Value::list(items.collect::<Option<Vec<_>>>()?))

@@ -1,10 +1,11 @@
 //! What a module's code says about the plugin in it. Plain data, which the catalog and the CLI's cache store.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Given, Schema, Term};
+use super::{Data, Given, Schema, Term};
 
 /// What happens when a row names a module.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +19,8 @@ pub struct ModuleFacts {
     pub export: Exported,
     /// The packages that the module and its package's files import statically, each specifier once.
     pub imports: Vec<Import>,
+    /// The files outside DSH that Node loads for it, and keeps whatever is saved later.
+    pub code: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,6 +111,8 @@ pub struct Effects {
     /// The errors that a config or a launch can be seen to cause, in the order of the code. A plugin can also
     /// throw for reasons that no file shows.
     pub throws: Vec<Fact<Throw>>,
+    /// Why it may give agents more tools, prompt sections or skills than `registers` lists.
+    pub more_for_agents: Option<String>,
 }
 
 /// A list of facts that knows whether it is whole.
@@ -148,9 +153,39 @@ pub struct Registration {
     pub registry: Registry,
     /// For a route its path, and empty for the fallback route.
     pub name: Term,
+    /// Of two for one detail, the first counts.
+    pub details: Vec<(Detail, Term)>,
 }
 
-/// Each of these refuses a name that is already taken in the same scope.
+/// What else decides who sees a registration, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Detail {
+    /// It is made for each agent, in that agent's own scope.
+    PerAgent,
+    /// A section's place in the prompt, whether it is the whole prompt, and whether it has no text.
+    Order,
+    Complete,
+    Empty,
+    /// The tool without which a section has no text.
+    ShownWith,
+    /// Several sections share one text. It stands in that of the first, by name, whose tool the agent sees.
+    SharesText,
+    /// The provider that a skill comes from, or that a subagent tool cannot do without.
+    Provider,
+    /// A skill's.
+    Rank,
+    Source,
+    Folder,
+    /// Whether all of a skill provider's skills are registrations too.
+    Listed,
+    /// The skill provider reads the folders that its config names.
+    ReadsFolders,
+    /// A restriction's lists of tools.
+    Allow,
+    Deny,
+}
+
+/// Those that [are exclusive](Registry::is_exclusive) refuse a name that is taken in the same scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Registry {
     Tool,
@@ -167,6 +202,13 @@ pub enum Registry {
     FetchProvider,
     McpServer,
     TerminalBackend,
+    Skill,
+    /// How a scope offers its tools to the model. The name is the mode.
+    Presentation,
+    /// A filter on the tools that a scope sees. It has no name.
+    Restriction,
+    /// What builds agents. There is one at most, and it has no name.
+    AgentFactory,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -185,11 +227,36 @@ pub struct StatedFacts {
     pub provides: Option<Vec<String>>,
 }
 
+impl Registry {
+    /// Whether it has a say in which agents there can be, or in what they see.
+    pub fn concerns_agents(self) -> bool {
+        use Registry::*;
+        !self.is_exclusive()
+            || matches!(self, Tool | Section | SkillProvider | SubagentProvider | McpServer | AgentFactory)
+    }
+
+    pub fn is_exclusive(self) -> bool {
+        !matches!(self, Self::Skill | Self::Presentation | Self::Restriction)
+    }
+}
+
+impl Registration {
+    pub fn detail(&self, detail: Detail) -> Option<&Term> {
+        self.details.iter().find(|(known, _)| *known == detail).map(|(_, term)| term)
+    }
+
+    /// The same registration by a plugin that passes `config` on.
+    pub(super) fn with_config(&self, config: &Term) -> Self {
+        let details = self.details.iter().map(|(detail, term)| (*detail, term.with_config(config))).collect();
+        Self { registry: self.registry, name: self.name.with_config(config), details }
+    }
+}
+
 impl ModuleFacts {
     /// A module of which nothing is known, for this reason.
     pub fn unknown(reason: &str) -> Self {
         let (loading, export) = (Loading::Unknown(reason.into()), Exported::Unknown(reason.into()));
-        Self { file: None, package: None, loading, export, imports: Vec::new() }
+        Self { file: None, package: None, loading, export, imports: Vec::new(), code: Vec::new() }
     }
 
     pub fn plugin(&self) -> Option<&Plugin> {
@@ -207,6 +274,7 @@ impl ModuleFacts {
             let mut plugin = Plugin::default();
             plugin.inject.open(reason);
             plugin.effects.open(reason);
+            plugin.effects.more_for_agents = Some(reason.clone());
             facts.export = Exported::Plugin(Box::new(plugin));
         }
         if let Exported::Plugin(plugin) = &mut facts.export {
@@ -241,7 +309,7 @@ impl<T> Fact<T> {
             let value = match condition {
                 Condition::Test(test) => test.value(given),
                 Condition::Service(name) => match name.value(given) {
-                    super::Data::Text(name) => given.host.service(&name),
+                    Data::Text(name) => given.host.service(&name),
                     other => other,
                 },
             };
@@ -267,7 +335,32 @@ impl<T> Fact<T> {
 
     /// Whether some config and launch may settle all of its conditions.
     pub fn may_be_settled(&self) -> bool {
-        self.when.iter().all(|(Condition::Service(term) | Condition::Test(term))| term.may_be_settled())
+        // What is said of an item after its loop is said of all items, which no single one settles.
+        let is_inside = |(_, list): (&Term, &Term)| self.when.contains(&Condition::Test(list.length()));
+        let mut terms = self.when.iter().map(|(Condition::Service(term) | Condition::Test(term))| term);
+        terms.all(|term| term.may_be_settled() && term.item().is_none_or(is_inside))
+    }
+}
+
+impl Fact<Throw> {
+    /// The same for each item of the config's list that a loop around it goes through. Otherwise just itself.
+    pub fn rounds(&self, given: Given) -> Vec<Cow<'_, Self>> {
+        let mut tests = self.when.iter().map(|(Condition::Service(term) | Condition::Test(term))| term);
+        let Some((item, Data::List(values))) =
+            tests.find_map(Term::item).map(|(item, list)| (item, list.value(given)))
+        else {
+            return vec![Cow::Borrowed(self)];
+        };
+        let round = |value: Data| {
+            let value = value.into();
+            let when = self.when.iter().map(|condition| match condition {
+                Condition::Test(test) => Condition::Test(test.replace(item, &value)),
+                service => service.clone(),
+            });
+            let throw = Throw { message: self.value.message.replace(item, &value), ..self.value.clone() };
+            Cow::Owned(Self { value: throw, place: self.place.clone(), when: when.collect() })
+        };
+        values.into_iter().map(round).collect()
     }
 }
 

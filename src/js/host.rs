@@ -33,6 +33,9 @@ pub trait Host {
     /// otherwise. Never asked for `loader` or `dshHomePath`.
     fn service(&self, name: &str) -> Data;
 
+    /// `ctx.systemPrompt.getSectionOrder(name)`.
+    fn section_order(&self, name: &str) -> Option<f64>;
+
     /// `ctx.loader.entries()`: the rows that exist at this instant, each parent before its children.
     fn rows(&self) -> Option<Vec<LoaderRow>>;
 

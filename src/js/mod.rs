@@ -20,10 +20,10 @@ pub use constant::literal_constants;
 pub use data::{Data, Types, Unknown};
 pub use expression::{acts, evaluate, evaluate_config};
 pub use facts::{
-    Condition, Effects, Exported, Fact, Facts, Failure, FailureKind, Import, Loading, ModuleFacts,
+    Condition, Detail, Effects, Exported, Fact, Facts, Failure, FailureKind, Import, Loading, ModuleFacts,
     PackageFacts, Place, Plugin, Registration, Registry, StatedFacts, Throw,
 };
 pub use host::{Dependency, Evaluation, Host, LoaderRow, Step, Thrown, Variable};
-pub use modules::{Modules, Package, Packages, ShippedPackage, World, package_name, read_shipped};
+pub use modules::{Modules, Package, Packages, ShippedPackage, World, is_code, package_name, read_shipped};
 pub use schema::{Invalid, Kind, Schema, Validation, Verdict, validate};
 pub use term::{Given, Term};

@@ -13,10 +13,11 @@ impl Term {
         let flag =
             |flag: Option<bool>, reason| flag.map_or_else(|| Data::unknown(Types::BOOL, reason), Data::Bool);
         let value = match self {
-            Self::Known(_) | Self::Opaque(_) => self.outline(),
+            Self::Known(_) | Self::Opaque(_) | Self::Item(..) => self.outline(),
             Self::Config => given.config.clone(),
             Self::Platform => given.host.platform().name().into(),
             Self::Variable(name) => given.host.variable(name).data(name),
+            Self::SectionOrder(name) => given.host.section_order(name).map_or(Data::Undefined, Data::Number),
             Self::Injected(name) => flag(given.host.injects(name), format!("`{name}` may not be injected")),
             Self::Present(name) => {
                 let absent = (given.host.service(name) == Data::Undefined).then_some(false);

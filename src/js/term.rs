@@ -23,6 +23,10 @@ pub enum Term {
     Present(Rc<str>),
     /// Whether `ctx.<name>` may be read.
     Injected(Rc<str>),
+    /// The place in the prompt that DSH keeps for the section of this name.
+    SectionOrder(Rc<str>),
+    /// Any one item of a list in the config. The number tells one loop over it from another.
+    Item(u32, Rc<Term>),
     Operation(Rc<Operation>),
 }
 
@@ -99,6 +103,7 @@ impl Term {
         match (self.setting(), self) {
             (Some(path), _) if !path.is_empty() => vec![path.join(".")],
             (_, Self::Operation(it)) => it.operands.iter().flat_map(Self::settings).collect(),
+            (_, Self::Item(_, list)) => list.settings(),
             _ => Vec::new(),
         }
     }
@@ -271,12 +276,30 @@ impl Term {
 
     /// The same computation on another config.
     pub(super) fn with_config(&self, config: &Term) -> Self {
+        self.replace(&Self::Config, config)
+    }
+
+    pub(super) fn replace(&self, leaf: &Term, new: &Term) -> Self {
         match self {
-            Self::Config => config.clone(),
             Self::Operation(it) => {
-                Self::of(it.op.clone(), it.operands.iter().map(|it| it.with_config(config)).collect())
+                Self::of(it.op.clone(), it.operands.iter().map(|it| it.replace(leaf, new)).collect())
             }
+            _ if self == leaf => new.clone(),
+            Self::Item(round, list) => Self::Item(*round, list.replace(leaf, new).into()),
             _ => self.clone(),
+        }
+    }
+
+    pub(super) fn length(&self) -> Self {
+        Self::of(Op::Get, vec![self.clone(), "length".into()])
+    }
+
+    /// The first [`Term::Item`] in it, with its list.
+    pub(super) fn item(&self) -> Option<(&Term, &Term)> {
+        match self {
+            Self::Item(_, list) => Some((self, list)),
+            Self::Operation(it) => it.operands.iter().find_map(Self::item),
+            _ => None,
         }
     }
 
@@ -284,8 +307,9 @@ impl Term {
         match self {
             Self::Known(data) => data.types(),
             Self::Opaque(unknown) => unknown.types,
-            Self::Config => Types::ANY,
+            Self::Config | Self::Item(..) => Types::ANY,
             Self::Platform => Types::TEXT,
+            Self::SectionOrder(_) => Types::NUMBER | Types::UNDEFINED,
             Self::Variable(_) => Types::TEXT | Types::UNDEFINED,
             Self::Present(_) | Self::Injected(_) => Types::BOOL,
             Self::Operation(it) => it.types,

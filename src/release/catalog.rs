@@ -15,6 +15,8 @@ pub struct Catalog {
     pub version: Version,
     /// The bundles of each profile that DSH creates on first use.
     pub templates: BTreeMap<String, Vec<String>>,
+    /// Those of them that say `patchReload: startup`.
+    pub startup_templates: Vec<String>,
     /// Bundle lists that earlier releases wrote, and that this one replaces with the template's.
     pub outdated_lists: BTreeMap<String, Vec<String>>,
     /// Bundles that DSH drops from any list.
@@ -24,6 +26,8 @@ pub struct Catalog {
     pub other_packages: BTreeSet<String>,
     /// The row lists of the shipped presets by id, in releases where presets are folders.
     pub presets: BTreeMap<String, ShippedFile>,
+    /// The places in the prompt that DSH keeps for its own sections, by their constants.
+    pub section_orders: BTreeMap<String, f64>,
     /// The packages that a row or a plugin finds in the installation: the launcher's, and all that it depends on.
     pub packages: BTreeMap<String, Rc<js::ShippedPackage>>,
 }
@@ -65,6 +69,10 @@ impl Catalog {
         Ok(Self {
             version: version.ok_or_else(|| incomplete("the launcher's version"))?,
             templates: bundle_lists(templates),
+            startup_templates: (templates.as_map().into_iter().flatten())
+                .filter(|(_, template)| template.node.value.get("patchReload") == Some(&"startup".into()))
+                .map(|(name, _)| name.to_string())
+                .collect(),
             outdated_lists: constants
                 .get("INSTALLATION_OWNED_PROFILE_TUPLES")
                 .map(bundle_lists)
@@ -73,6 +81,7 @@ impl Catalog {
             bundles,
             other_packages,
             presets: read_presets(install),
+            section_orders: section_orders(install).unwrap_or_default(),
             packages: js::read_shipped(&install.files, &install.launcher),
         })
     }
@@ -96,6 +105,16 @@ impl Catalog {
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         postcard::from_bytes(bytes).ok()
     }
+}
+
+fn section_orders(install: &Install) -> Option<BTreeMap<String, f64>> {
+    let file = path::join(&install.package("@deepseek-ai/dsh-system-prompt")?, "lib/index.js");
+    let table = js::literal_constants(&install.files.read(&file).text()?).remove("SECTION_ORDERS")?;
+    let orders = table.as_map()?.iter().filter_map(|(name, field)| match field.node.value {
+        Value::Number(order) => Some((name.to_string(), order)),
+        _ => None,
+    });
+    Some(orders.collect())
 }
 
 /// Every package that Node finds from the launcher, with its folder. The nearest of a name wins.

@@ -8,6 +8,7 @@ mod range;
 mod rules;
 
 pub use catalog::{Catalog, ShippedBundle, ShippedFile};
+pub use executable::ROOT as PACKED_ROOT;
 pub use install::{Install, InstallError};
 pub use pinned::{default_version, nearest_pinned, pinned_versions};
 pub use range::{have_common_version, satisfies};

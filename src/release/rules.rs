@@ -39,6 +39,14 @@ pub struct RuleSet {
     pub reindexes_groups: bool,
     /// A bundle's row loads the package that the bundle depends on, and not a copy in the profile.
     pub prefers_bundle_packages: bool,
+    /// The `hmr` row reloads, and handles each row alone. Otherwise the launcher does, all or nothing.
+    pub reloads_by_row: bool,
+    /// A reload applies a change to `volatile` fields without restarting the row.
+    pub updates_in_place: bool,
+    /// A reload replaces local plugin code that was saved since it was loaded.
+    pub replaces_code: bool,
+    /// A creation is rejected if its owner or its factory unloads while the agent is announced.
+    pub awaits_announcement: bool,
     pub basis: Basis,
 }
 
@@ -148,6 +156,10 @@ impl RuleSet {
             checks_row_types: after("0.2.2-rc.2"),
             reindexes_groups: after("0.2.2-rc.2"),
             prefers_bundle_packages: after("0.2.3-alpha.2"),
+            reloads_by_row: best_effort,
+            updates_in_place: declarative,
+            replaces_code: since("0.2.1-0"),
+            awaits_announcement: best_effort,
             basis: match (pinned_versions().contains(version), after(NEWEST_KNOWN)) {
                 (true, _) => Basis::Run,
                 (false, false) => Basis::Read,

@@ -26,6 +26,8 @@ pub struct Case {
     /// The rows whose live config a boot records. `preset/id` is a preset's row.
     pub watch: Vec<String>,
     pub story: Story,
+    /// The working directory and the user's home folder, from the scratch folder.
+    pub folders: [&'static str; 2],
 }
 
 /// The model-written labels of a stored case. They are empty for an inline one.
@@ -69,6 +71,7 @@ impl Case {
             env: BTreeMap::from([("DSH_TELEMETRY_DISABLED".into(), "1".into())]),
             watch: Vec::new(),
             story: Story::default(),
+            folders: ["case/", "user"],
         }
     }
 
@@ -98,6 +101,11 @@ impl Case {
         case.watch =
             case.story.expect.iter().map(|want| String::deserialize(&want["row"]).unwrap()).collect();
         case
+    }
+
+    /// With the working directory, a git root, and the user's home inside the DSH home, where steps can write.
+    pub fn in_project(self) -> Self {
+        Self { folders: ["case/home/project", "case/home/user"], ..self }.file("home/project/.git/HEAD", "")
     }
 
     /// The name that failures are reported under.

@@ -68,7 +68,7 @@ impl Case {
         for (path, target) in &self.links {
             link(target, &place(path)).unwrap();
         }
-        for folder in [checkout.path("home"), checkout.root().join("user")] {
+        for folder in [checkout.path("home"), checkout.root().join("user"), checkout.folder(1)] {
             fs::create_dir_all(folder).unwrap();
         }
         checkout
@@ -83,6 +83,10 @@ impl Case {
 impl Checkout {
     pub(super) fn root(&self) -> &Path {
         self.root.path()
+    }
+
+    fn folder(&self, which: usize) -> PathBuf {
+        self.root().join(self.case.folders[which])
     }
 
     /// Where a file of the case is.
@@ -105,8 +109,8 @@ impl Checkout {
             patches: self.case.patches.iter().map(|patch| text(self.path(patch))).collect(),
             args: self.case.args.clone(),
             platform: cli::PLATFORM,
-            cwd: Some(text(self.path(""))),
-            user_home: Some(text(self.root().join("user"))),
+            cwd: Some(text(self.folder(0))),
+            user_home: Some(text(self.folder(1))),
             env: Env { stated, is_complete: true },
             ..Launch::of(&self.case.profile)
         };
@@ -131,7 +135,7 @@ impl Checkout {
     /// Our CLI with no arguments yet, in the case's folder and environment.
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_dsh-whatif"));
-        command.current_dir(self.path("")).env_clear().envs(self.variables());
+        command.current_dir(self.folder(0)).env_clear().envs(self.variables());
         command.env("DSH_WHATIF_CACHE", self.case.dsh.warm_cache());
         command
     }
@@ -168,7 +172,11 @@ impl Checkout {
     /// The environment that `tests/oracle/record.py` gives DSH.
     fn variables(&self) -> BTreeMap<String, String> {
         let text = |folder: &str| self.root().join(folder).to_str().unwrap().to_owned();
-        let defaults = [("PATH", "/usr/bin:/bin".into()), ("HOME", text("user")), ("TMPDIR", text("user"))];
+        let defaults = [
+            ("PATH", "/usr/bin:/bin".into()),
+            ("HOME", text(self.case.folders[1])),
+            ("TMPDIR", text("user")),
+        ];
         let mut variables = BTreeMap::from(defaults.map(|(name, value)| (name.to_owned(), value)));
         variables.extend(self.case.env.clone());
         variables.insert("DSH_HOME".into(), text("case/home"));

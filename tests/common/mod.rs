@@ -7,6 +7,8 @@ mod oracle;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use case::{Case, Edit, Story};
 pub use checkout::{Checkout, Output};
@@ -37,6 +39,25 @@ pub fn check_all<T: Display>(items: impl IntoIterator<Item = T>, check: impl Fn(
         failures.len(),
         results.len()
     );
+}
+
+/// [`check_all`] for checks that mostly wait for DSH, a few at a time.
+#[track_caller]
+pub fn check_together<T: Display + Sync>(items: &[T], check: impl Fn(&T) -> Result<(), String> + Sync) {
+    let (next, results) = (AtomicUsize::new(0), Vec::from_iter(items.iter().map(|_| OnceLock::new())));
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| {
+                while let at = next.fetch_add(1, Ordering::Relaxed)
+                    && at < items.len()
+                {
+                    results[at].get_or_init(|| check(&items[at]));
+                }
+            });
+        }
+    });
+    let done = std::cell::Cell::new(0);
+    check_all(items, |_| results[done.replace(done.get() + 1)].get().unwrap().clone());
 }
 
 pub fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), String> {

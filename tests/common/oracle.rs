@@ -14,6 +14,11 @@ use super::checkout::scratch;
 use super::{Case, Output, in_repository};
 
 const RECORDER: [&str; 2] = [include_str!("../oracle/record.py"), include_str!("../oracle/probe.mjs")];
+const PLAYER: [&str; 3] = [
+    include_str!("../oracle/play.py"),
+    include_str!("../oracle/player.mjs"),
+    include_str!("../oracle/disturb.mjs"),
+];
 
 /// One real start of DSH.
 #[derive(Debug, Default, Deserialize)]
@@ -96,10 +101,16 @@ impl Case {
         self.ask("boot", json!({ "env": self.env, "args": self.args, "watch": self.watch }))
     }
 
+    /// The frames of a real run of these steps, each with all rows. Uncached, a step takes seconds.
+    pub fn real_frames(&self, steps: &Value) -> Vec<Value> {
+        self.ask("play", json!({ "env": self.env, "args": self.args, "steps": steps }))
+    }
+
     fn ask<T: DeserializeOwned>(&self, mode: &str, job: Value) -> T {
         let mut hasher = DefaultHasher::new();
         let inputs = (&self.files, &self.links, self.launch_options(), job.to_string());
         (RECORDER, scratch().as_os_str().len(), inputs).hash(&mut hasher);
+        PLAYER.iter().filter(|_| mode == "play").for_each(|source| source.hash(&mut hasher));
         let folder = in_repository(".cache/oracle").join(self.dsh.0);
         let path = folder.join(format!("{mode}-{:016x}.json", hasher.finish()));
         fs::create_dir_all(folder).unwrap();
@@ -117,9 +128,10 @@ impl Case {
         let checkout = self.checkout();
         let program = self.dsh.command().into_iter().map(|word| json!(word));
         job["command"] = program.chain(self.launch_options().into_iter().map(Value::from)).collect();
+        let script = if mode == "play" { vec!["play.py"] } else { vec!["record.py", mode] };
         let mut recorder = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
-            .arg(in_repository("tests/oracle/record.py"))
-            .arg(mode)
+            .arg(in_repository("tests/oracle").join(script[0]))
+            .args(&script[1..])
             .arg(checkout.root())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

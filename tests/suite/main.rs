@@ -15,5 +15,6 @@ mod graph;
 mod libraries;
 mod limits;
 mod saved_files;
+mod timeline;
 mod upgrade;
 mod workspace;

@@ -7,31 +7,16 @@ use super::builtins::{below, is_among};
 use super::flow::Guarding;
 use super::hurry::Hurry;
 use super::lists::Items;
+use super::registrations::{OF_AGENT, Registering, is_registry};
 use super::scopes::Slot;
 use super::value::{Shape, Val, nth};
 use crate::js::syntax::Name;
-use crate::js::{Condition, Data, Effects, Fact, Facts, Plugin, Registration, Registry, Term, Throw, Types};
+use crate::js::{Condition, Data, Effects, Fact, Facts, Plugin, Term, Throw, Types};
 
 /// The members that every `ctx` has, or that the timer adds, other than those that are modelled as methods.
 pub const OWN_MEMBERS: &str = "fiber runtime logger events registry reflect root baseUrl constructor on once emit \
     parallel serial bail waterfall set accessor mixin provide inject plugin effect isolate extend intercept setTimeout \
     setInterval timeout interval throttle debounce then prototype toString";
-
-/// Each service method that takes a name, and the field of its argument that holds the name.
-const REGISTRIES: [(&str, Registry, &str); 12] = [
-    ("tools.register", Registry::Tool, "name"),
-    ("systemPrompt.section", Registry::Section, "name"),
-    ("commands.register", Registry::Command, "name"),
-    ("webServer.register", Registry::ExactRoute, "path"),
-    ("webServer.registerUpgrade", Registry::UpgradeRoute, "path"),
-    ("webServer.registerFallback", Registry::FallbackRoute, ""),
-    ("skills.registerProvider", Registry::SkillProvider, "name"),
-    ("subagents.registerProvider", Registry::SubagentProvider, "name"),
-    ("llm.registerAdapter", Registry::ModelProvider, ""),
-    ("web.registerSearchProvider", Registry::SearchProvider, "id"),
-    ("web.registerFetchProvider", Registry::FetchProvider, "id"),
-    ("terminals.registerBackend", Registry::TerminalBackend, "type"),
-];
 
 /// The hidden field in which a service keeps its name.
 const SERVICE_NAME: &str = "@@service";
@@ -42,6 +27,14 @@ pub struct Context {
     derived: bool,
     /// The services that stay private if they are provided through it.
     isolated: Vec<Name>,
+    /// Whether what is registered through it is for one agent alone.
+    is_agents: bool,
+}
+
+impl Context {
+    pub fn of_agent() -> Self {
+        Self { derived: true, isolated: Vec::new(), is_agents: true }
+    }
 }
 
 #[derive(Default)]
@@ -59,6 +52,7 @@ pub struct Record {
     /// Whether a callback is being read that nothing shows to be called at the start.
     pub is_in_callback: bool,
     pub hurry: Hurry,
+    pub registering: Registering,
 }
 
 impl Machine<'_> {
@@ -74,6 +68,7 @@ impl Machine<'_> {
             }
             "then" => Val::UNDEFINED,
             _ if is_among(OWN_MEMBERS, key) || key.starts_with(['@', '_']) => Val::Service(below("ctx", key)),
+            _ if context.is_agents => Val::Service(format!("{OF_AGENT}{key}").into()),
             _ if context.derived => Val::Service(key.into()),
             _ => {
                 self.require_injected(key);
@@ -119,7 +114,8 @@ impl Machine<'_> {
                 };
                 let injected = self.record.injects.iter().flatten().any(|it| it == name);
                 let test = if injected { true.into() } else { Term::Present(name.into()) };
-                return Val::either(&test, Val::Service(name.into()), Val::UNDEFINED);
+                let prefix = if context.is_agents { OF_AGENT } else { "" };
+                return Val::either(&test, Val::Service(format!("{prefix}{name}").into()), Val::UNDEFINED);
             }
             "provide" => self.provide(&this, first, nth(arguments, 2)),
             "effect" => _ = self.call(first, &Val::UNDEFINED, &[]),
@@ -235,14 +231,12 @@ impl Machine<'_> {
         let Val::Object(id) = object else { return None };
         let Slot::Value(name) = self.objects[*id].fields.get(SERVICE_NAME)? else { return None };
         let path = below(name.text()?, key);
-        REGISTRIES.iter().any(|(method, ..)| *method == &*path).then_some(Val::Service(path))
+        is_registry(&path).then_some(Val::Service(path))
     }
 
     pub(super) fn service_call(&mut self, path: &str, arguments: &[Val]) -> Val {
-        if let Some((_, registry, key)) = REGISTRIES.iter().find(|(method, ..)| *method == path) {
-            self.detached(|this| {
-                this.each(nth(arguments, 0), &mut |this, it| this.register(*registry, key, it))
-            });
+        if let Some(result) = self.registry_call(path, arguments) {
+            return result;
         }
         self.hazard();
         arguments.iter().for_each(|argument| self.hand_over(argument, false));
@@ -256,38 +250,7 @@ impl Machine<'_> {
         }
     }
 
-    fn register(&mut self, registry: Registry, key: &str, subject: &Val) -> Val {
-        let note = |this: &mut Self, registry, name: &Val| {
-            let name = this.term(name);
-            this.note(Registration { registry, name }, |effects| &mut effects.registers);
-        };
-        match registry {
-            Registry::FallbackRoute => note(self, registry, &"".into()),
-            Registry::ModelProvider => {
-                let names = self.items(subject);
-                self.visit(&names, &mut |this, name, _| note(this, registry, name));
-            }
-            Registry::SkillProvider if matches!(self.shape(subject), Some(Shape::Function(_))) => {
-                let provider = self.call(subject, &Val::UNDEFINED, &[Val::Service("skills.control".into())]);
-                let name = self.get(&provider, key);
-                note(self, registry, &name);
-            }
-            Registry::ExactRoute => {
-                let (kind, path) = (self.get(subject, "kind"), self.get(subject, key));
-                self.branch(&self.is_same(&kind, &"exact".into()), &mut |this, exact| {
-                    note(this, if exact { registry } else { Registry::PrefixRoute }, &path);
-                    Val::UNDEFINED
-                });
-            }
-            _ => {
-                let name = self.get(subject, key);
-                note(self, registry, &name);
-            }
-        }
-        Val::UNDEFINED
-    }
-
-    fn note<T>(&mut self, value: T, list: fn(&mut Effects) -> &mut Facts<T>) {
+    pub(super) fn note<T>(&mut self, value: T, list: fn(&mut Effects) -> &mut Facts<T>) {
         if self.flow.ended.is_none() {
             let fact = Fact { value, place: self.place(), when: self.conditions() };
             list(&mut self.record.effects).known.push(fact);
@@ -344,11 +307,9 @@ impl Machine<'_> {
         merge(&mut ours.provides, &theirs.provides, name);
         merge(&mut ours.nested_injects, &theirs.nested_injects, name);
         merge(&mut ours.registers, &theirs.registers, |fact| {
-            (
-                Registration { name: fact.value.name.with_config(&config), ..fact.value },
-                conditions(&fact.when),
-            )
+            (fact.value.with_config(&config), conditions(&fact.when))
         });
+        ours.more_for_agents = ours.more_for_agents.take().or_else(|| theirs.more_for_agents.clone());
         arguments.iter().for_each(|argument| self.hand_over(argument, false));
         self.hazard();
         Data::unknown(Types::ANY, self.located("it comes from a package of DSH")).into()

@@ -198,7 +198,12 @@ impl Machine<'_> {
 
     /// Reads code that runs an unknown number of times.
     pub(super) fn repeatedly(&mut self, reason: &str, read: &mut dyn FnMut(&mut Self)) {
-        self.fork(&self.doubt(reason), Guarding::Repeats, &mut |this, holds| {
+        self.repeat_if(&self.doubt(reason), read);
+    }
+
+    /// Reads code that runs once or more if `test` holds.
+    pub(super) fn repeat_if(&mut self, test: &Term, read: &mut dyn FnMut(&mut Self)) {
+        self.fork(test, Guarding::Repeats, &mut |this, holds| {
             holds.then(|| read(this));
             Val::UNDEFINED
         });

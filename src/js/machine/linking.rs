@@ -131,6 +131,7 @@ impl Machine<'_> {
     }
 
     fn load(&mut self, source: &Rc<Source>) -> Val {
+        self.sources.push(source.clone());
         let (program, scope) = (&source.program, self.scope(None));
         let id = self.allocate(if program.is_module { Shape::Namespace } else { Shape::Plain });
         self.modules.insert(source.path.clone(), id);

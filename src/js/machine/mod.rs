@@ -18,6 +18,7 @@ mod lists;
 mod members;
 mod node;
 mod plugins;
+mod registrations;
 mod schemastery;
 mod scopes;
 mod statements;
@@ -25,7 +26,7 @@ mod value;
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::modules::{Reader, Source};
 use super::syntax::Name;
@@ -49,6 +50,9 @@ pub struct Machine<'a> {
     /// Where imports lead. An expression has none.
     reader: Option<&'a Reader<'a>>,
     modules: HashMap<Name, usize>,
+    /// The files that were loaded, in order, and the calls in them that were seen to register something.
+    sources: Vec<Rc<Source>>,
+    registered_at: HashSet<(Name, u32)>,
     record: cordis::Record,
     /// Set for a `!!js` expression.
     launch: Option<launch::Launch<'a>>,
@@ -68,6 +72,8 @@ impl<'a> Machine<'a> {
             at: 0,
             reader,
             modules: HashMap::default(),
+            sources: Vec::new(),
+            registered_at: HashSet::default(),
             record: cordis::Record::default(),
             launch: None,
         }

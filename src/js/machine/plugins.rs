@@ -109,6 +109,13 @@ impl Machine<'_> {
                 self.record.effects.open("the code is too long to follow");
             }
         }
+        if !as_library {
+            self.announce_agent();
+            let is_shipped = self.reader.is_some_and(|reader| reader.names_packages);
+            let (unread, effects) = (self.unread_registration(), &mut self.record.effects);
+            let unfollowed = effects.registers.more.clone().filter(|_| !is_shipped);
+            effects.more_for_agents = effects.more_for_agents.take().or(unread).or(unfollowed);
+        }
         self.flow = Default::default();
         let mut effects = std::mem::take(&mut self.record).effects;
         effects.tidy();

@@ -4,8 +4,8 @@ use super::Machine;
 use super::flow::Jump;
 use super::scopes::Binding;
 use super::value::Val;
-use crate::js::Types;
 use crate::js::syntax::{Declaration, Expr, ForEach, Loop, Name, Pattern, Statement, Try};
+use crate::js::{Term, Types};
 use crate::limits;
 
 impl Machine<'_> {
@@ -145,7 +145,7 @@ impl Machine<'_> {
             collection = self.builtin("Object.keys", &[collection]);
         }
         let items = self.items(&collection);
-        self.visit(&items, &mut |this, item, _| {
+        let round = &mut |this: &mut Self, item: &Val, _| {
             let scope = this.scope(Some(scope));
             this.bind(
                 &it.pattern,
@@ -154,7 +154,15 @@ impl Machine<'_> {
                 if it.declares { Binding::Declare } else { Binding::Assign },
             );
             this.round(&it.body, label, scope);
-        });
+        };
+        match &collection {
+            Val::Term(list) if list.setting().is_some() => {
+                let item = Term::Item(self.tick(), list.clone().into()).into();
+                let length = list.length();
+                self.repeat_if(&length, &mut |this| round(this, &item, Val::UNDEFINED));
+            }
+            _ => self.visit(&items, round),
+        }
     }
 
     fn switch(&mut self, value: &Expr, cases: &[(Option<Expr>, Vec<Statement>)], scope: usize) {

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use crate::js::ops::Op;
 use crate::js::{Condition, Data, Fact, Kind, Plugin, Registration, Registry, Schema, Term, Types};
 
-struct Exception {
+pub struct Exception {
     /// After `@deepseek-ai/dsh-`.
-    modules: &'static [&'static str],
-    mend: fn(&mut Plugin),
+    pub modules: &'static [&'static str],
+    pub mend: fn(&mut Plugin),
 }
 
 const EXCEPTIONS: [Exception; 5] = [
@@ -33,7 +33,11 @@ const EXCEPTIONS: [Exception; 5] = [
     Exception {
         modules: &["mcp-client"],
         mend: |plugin| {
-            let value = Registration { registry: Registry::McpServer, name: setting("serverName") };
+            let value = Registration {
+                registry: Registry::McpServer,
+                name: setting("serverName"),
+                details: Vec::new(),
+            };
             plugin
                 .effects
                 .registers
@@ -45,12 +49,14 @@ const EXCEPTIONS: [Exception; 5] = [
 
 pub fn apply(module: &str, plugin: &mut Plugin) {
     let Some(name) = module.strip_prefix("@deepseek-ai/dsh-") else { return };
-    for exception in EXCEPTIONS.iter().filter(|it| it.modules.contains(&name)) {
+    for exception in
+        EXCEPTIONS.iter().chain(&super::agent_exceptions::EXCEPTIONS).filter(|it| it.modules.contains(&name))
+    {
         (exception.mend)(plugin);
     }
 }
 
-fn setting(key: &str) -> Term {
+pub fn setting(key: &str) -> Term {
     Term::of(Op::Get, vec![Term::Config, key.into()])
 }
 

@@ -1,5 +1,6 @@
 //! Modules: where Node finds them, whether they load, and the facts of the plugins in them.
 
+mod agent_exceptions;
 mod exceptions;
 mod exports;
 mod loading;
@@ -14,6 +15,7 @@ use foldhash::HashMap;
 
 use super::ModuleFacts;
 use crate::files::{Files, Kind, path};
+pub use loading::is_code;
 pub use reader::{Linked, Reader, Source};
 pub use resolve::{Mode, builtin_module, package_name};
 pub use shipped::{ShippedExport, ShippedPackage, read_shipped};

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::loading::Checked;
+use super::loading::{Checked, is_code};
 use super::resolve::{Mode, Target, fails, package_name};
 use super::{Package, ShippedExport, World};
 use crate::files::{Content, Kind, path};
@@ -21,7 +21,7 @@ pub struct Reader<'a> {
     parsed: &'a Parsed,
     seen: Seen,
     /// Whether places name a file by its package, as in a catalog, and not by its path.
-    pub(super) names_packages: bool,
+    pub names_packages: bool,
     manifests: Memo<String, Result<Option<Rc<Manifest>>, Loading>>,
     links: Memo<(Name, Name, Mode), Linked>,
     pub(super) checked: Memo<Name, Rc<Checked>>,
@@ -283,6 +283,11 @@ impl<'a> Reader<'a> {
             facts.export = Machine::new(Some(self)).plugin_in(&source);
         }
         facts.file = Some(file);
+        let read = self.seen.contents.borrow();
+        let is_there = |(_, content): &(_, &Content)| matches!(content, Content::Bytes(_));
+        facts.code =
+            read.iter().filter(is_there).map(|(path, _)| path).filter(|it| is_code(it)).cloned().collect();
+        facts.code.sort();
     }
 }
 

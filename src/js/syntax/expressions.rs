@@ -200,6 +200,20 @@ impl Lowering {
     fn call(&mut self, callee: &E, arguments: &[ast::Argument], at: u32) -> Call {
         self.names.says_plugin |=
             matches!(callee, E::StaticMemberExpression(it) if it.property.name == "plugin");
+        if let E::StaticMemberExpression(method) = callee {
+            let service = match &method.object {
+                E::Identifier(it) => Some(it.name.as_str()),
+                E::StaticMemberExpression(it) => Some(it.property.name.as_str()),
+                _ => None,
+            };
+            let gives_agents = matches!(
+                (service, method.property.name.as_str()),
+                (Some("tools"), "register" | "restrict" | "presentAs")
+                    | (Some("systemPrompt"), "section")
+                    | (Some("skills"), "register" | "registerProvider")
+            );
+            self.registrations.extend(gives_agents.then_some(method.property.span.start));
+        }
         let callee = self.expr(callee);
         let arguments = arguments.iter().map(|argument| match argument {
             ast::Argument::SpreadElement(it) => Expr::Spread(Box::new(self.expr(&it.argument))),

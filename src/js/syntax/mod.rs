@@ -201,6 +201,7 @@ struct Lowering {
     uncompiled: Option<(&'static str, u32)>,
     /// The `require("…")` calls that surely run when the file loads.
     requires: Vec<(Name, u32)>,
+    registrations: Vec<u32>,
     /// How many functions, branches and `try` blocks enclose the current place.
     guards: usize,
 }

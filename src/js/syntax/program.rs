@@ -27,6 +27,8 @@ pub struct Program {
     pub stars: Vec<usize>,
     /// The first syntax that Node cannot run without a compiler, and where.
     pub uncompiled: Option<(&'static str, u32)>,
+    /// Where it calls a method that gives agents a tool, a prompt section or a skill.
+    pub registrations: Vec<u32>,
     pub lines: Lines,
 }
 
@@ -97,6 +99,7 @@ impl Program {
             exports: BTreeMap::new(),
             stars: Vec::new(),
             uncompiled: None,
+            registrations: Vec::new(),
             lines,
         };
         program.fill(&parsed.program)?;
@@ -127,6 +130,7 @@ impl Program {
             let request = |(specifier, at)| Request { specifier, names: Vec::new(), typed: false, at };
             self.requests.extend(lowering.requires.into_iter().map(request));
         }
+        self.registrations = lowering.registrations;
         (self.hoisted, self.uncompiled) = (lowering.names.hoisted, lowering.uncompiled);
         Ok(())
     }
