@@ -1,6 +1,12 @@
 /** Says what DSH makes of a home, without running it. Rejects only if it could not look. */
 export function inspect(options: InspectOptions): Promise<Report>;
 
+/** Says what an agent of each preset sees, and why. */
+export function agents(options: InspectOptions): Promise<Agents>;
+
+/** Starts a simulated DSH on a home, and plays the steps on it. */
+export function simulate(options: InspectOptions, steps: Step[]): Promise<Trace>;
+
 export interface InspectOptions {
   /** The files of the home, by their paths in it. A file that is not here is absent. */
   files: Record<string, string | Uint8Array>;
@@ -19,6 +25,8 @@ export interface InspectOptions {
   home?: string;
   cwd?: string;
   userHome?: string;
+  /** What MCP servers answered to `tools/list`, as JSON texts by their `serverName`. */
+  toolLists?: Record<string, string>;
   /** Leaves secrets unmasked. */
   reveal?: boolean;
 }
@@ -76,6 +84,9 @@ export interface Edit {
   /** The stages that bear on it, up to the one that stops it. */
   trail: { stage: Stage; result: "passed" | "stopped" | "unknown" }[];
   label: string;
+  /** When it takes hold if it is saved while DSH runs, and whether live agents then end or lose their preset. */
+  takesHold?: "at-once" | "new-sessions" | "restart";
+  endsAgents?: true;
   row?: string;
   key?: string;
   severity?: Severity;
@@ -107,4 +118,124 @@ export interface Link {
   label: string;
   file: string;
   line: number;
+}
+
+export type Kind = "tool" | "section" | "skill" | "service";
+
+export type Scope = "host" | "preset" | "agent" | "synthetic";
+
+/** Something that an agent may see besides. A `*` at the end of `name` stands for any text. */
+export interface Gap {
+  kind?: Kind;
+  name?: string;
+  reason: string;
+}
+
+export interface Agents {
+  schema: 1;
+  dsh: string;
+  profile: string;
+  outcome: Report["outcome"];
+  caveats: string[];
+  /** One for each preset or, without presets, one for any agent. */
+  agents: {
+    preset: string | null;
+    isDefault: boolean;
+    state: "ready" | "waiting" | "broken" | "unknown";
+    problem: string | null;
+    /** Its sections in prompt order. */
+    prompt: string[];
+    unknown: Gap[];
+  }[];
+  /** Each has one cell for each of the agents. */
+  lines: {
+    kind: Kind;
+    name: string;
+    cells: { sees: "yes" | "idle" | "no" | "unknown"; layer?: Scope; why: string; links?: Link[] }[];
+  }[];
+  findings: Finding[];
+}
+
+/** Files go by their paths in the home. */
+export type Step =
+  | { write: string; text: string }
+  | { remove: string }
+  | {
+      createAgent: string;
+      preset?: string | null;
+      parent?: string;
+      bare?: boolean;
+      fault?: "cancel" | "throw" | "owner-unload" | "factory-unload";
+      point?: "before" | "storing" | "setup" | "commit" | "session-created" | "agent-created" | "live";
+    }
+  | { switchAgent: string; preset: string }
+  | { disposeAgent: string }
+  | { restart: true };
+
+export interface Trace {
+  version: string;
+  caveats?: string[];
+  /** The first follows the first start, and each other follows one step. */
+  frames: Frame[];
+}
+
+export interface Frame {
+  step: number;
+  action: string;
+  boot?: { outcome: Report["outcome"]; message?: string };
+  reload?: {
+    outcome: "applied" | "partial" | "rejected" | "skipped" | "unwatched" | "not-running" | "unknown";
+    message?: string;
+    logged?: string[];
+  };
+  save?: {
+    saved: boolean;
+    activated: "yes" | "new-sessions" | "partly" | "no" | "nothing-to-change" | "unknown";
+    restartRequired: boolean;
+  };
+  create?: Called;
+  switch?: Called;
+  traps?: { kind: string; message: string }[];
+  notes?: string[];
+  /** What this frame supposes to have gone well. */
+  doubt?: string;
+  /** Only those that differ from the frame before. */
+  rows: Record<
+    string,
+    {
+      state: Row["state"] | "not-imported" | "removed";
+      missing?: string[];
+      error?: string;
+      doubt?: string;
+      declared?: unknown;
+      config?: unknown;
+      restarted?: true;
+    }
+  >;
+  presets: Record<string, { current: number | null; live: number[]; broken?: string; removed?: true }> | null;
+  globalTools: string[] | null;
+  agents: Record<
+    string,
+    {
+      preset: string | null;
+      generation: number | null;
+      tools: Record<string, Scope>;
+      offered?: string[];
+      sections?: { name: string; layer: Scope; empty?: true | null }[];
+      promptError?: string;
+      skills: Record<string, { provider: string; source: string; dir?: string }> | null;
+      skillLog?: string[];
+      unknown?: Gap[];
+    }
+  >;
+}
+
+export interface Called {
+  outcome: "created" | "switched" | "refused" | "unknown";
+  code?: string;
+  message?: string;
+  events?: string[];
+  agentListed?: boolean;
+  sessionListed?: boolean;
+  sameIdAgain?: string;
 }

@@ -36,6 +36,8 @@ pub mod audit;
 
 pub mod upgrade;
 
+pub mod agents;
+
 pub mod timeline;
 
 pub mod workspace;

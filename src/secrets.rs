@@ -55,14 +55,14 @@ impl Scalars {
         }
     }
 
-    /// The spans that hold a secret and reach into `range`, in order.
-    pub fn secrets_in(&self, range: Range<usize>) -> impl Iterator<Item = Span> {
+    /// The spans that hold a secret and reach into `range`, in order, each with its value masked.
+    pub fn secrets_in(&self, range: Range<usize>) -> impl Iterator<Item = (Span, Value)> {
         self.0
             .iter()
             .take_while(move |(node, _)| node.span.start < range.end)
             .filter(move |(node, _)| range.start < node.span.end)
-            .filter(|(node, is_secret)| masked(&node.value, *is_secret) != node.value)
-            .map(|(node, _)| node.span)
+            .map(|(node, is_secret)| (node, masked(&node.value, *is_secret)))
+            .filter_map(|(node, masked)| (masked != node.value).then_some((node.span, masked)))
     }
 }
 

@@ -1,5 +1,6 @@
 """The parts of `./dev bench`. Our CLI and the real DSH take turns, so a busy machine slows both."""
 
+import json
 import os
 import platform
 import shutil
@@ -62,6 +63,10 @@ class Home:
         argv: list[Word] = [self.cli, command, "--profile", "web", "--dsh", dsh or self.release.folder]
         return self._measure(argv, codes=(0, 1) if command == "check" else (0,))
 
+    def simulate(self, steps: list[record.Json]) -> Cost:
+        (self.root / "case/scenario.json").write_text(json.dumps({"profile": "web", "steps": steps}))
+        return self._measure([self.cli, "simulate", "scenario.json", "--dsh", self.release.folder])
+
     def first_reading(self, dsh: Path) -> Cost:
         shutil.rmtree(self.root / "cache", ignore_errors=True)
         return self.ours("dump", dsh)
@@ -120,6 +125,29 @@ def against_boot(home: Home, check: Cost) -> None:
     show("dsh, start to ready", boot, f"check is {ratio:.0f}x faster", {"100x": ratio >= 100})
 
 
+def agents_and_steps(home: Home) -> None:
+    """A step costs what it adds to a run that creates 100 agents."""
+    print("\nAgents, and one timeline step with 100 live agents")
+    show("agents", median([home.ours("agents") for _ in range(ROUNDS)]))
+    presets = ["standard", "ptc", "minimal", "cordis"]
+    agents: list[record.Json] = [
+        {"createAgent": f"agent-{at}", "preset": presets[at % 4]} for at in range(100)
+    ]
+    patch, count = "profiles/web/cordis.patch.yml", range(40)
+    reminder = "- {{id: repeat-tool-reminder, config: {{thresholds: [{}]}}}}"
+    kinds: dict[str, list[record.Json]] = {
+        "create an agent": [{"createAgent": f"more-{at}"} for at in count],
+        "save a config": [{"write": patch, "text": reminder.format(at + 2)} for at in count],
+        "stop a provider": [
+            {"write": patch, "text": f"- {{id: web, disabled: {at % 2 == 0}}}"} for at in count
+        ],
+    }
+    for title, more in kinds.items():
+        extra = [home.simulate(agents + more).seconds - home.simulate(agents).seconds for _ in range(ROUNDS)]
+        cost = Cost(statistics.median(extra) / len(more))
+        show(title, cost, goals={"under 16 ms": cost.seconds < 0.016})
+
+
 def first_readings(home: Home, npm: Release) -> None:
     print("\nFirst reading of an install (no catalog cached)")
     for form, dsh in [
@@ -147,6 +175,7 @@ def command_line() -> None:
             check = against_dump(home, has_goals=is_typical)
             if is_typical:
                 against_boot(home, check)
+        agents_and_steps(Home(Path(scratch, "steps"), default, cli, 0))
         first_readings(Home(Path(scratch, "first"), default, cli, 0), npm)
 
 

@@ -80,7 +80,7 @@ impl<'a> Bundle<'a> {
         (&self.cx.place(written)).into()
     }
 
-    fn in_manifest(&self, keys: &[&str]) -> Option<Place> {
+    pub fn in_manifest(&self, keys: &[&str]) -> Option<Place> {
         Some(self.cx.composition.stack.layers[self.layer.0].manifest.as_ref()?.place_of(keys))
     }
 

@@ -3,6 +3,7 @@
 mod command;
 mod contents;
 mod reach;
+mod skills;
 mod trial;
 mod words;
 
@@ -14,6 +15,7 @@ use crate::inspect::{FindingReport, Session};
 use crate::release::{Release, VersionCheck};
 pub use contents::{Action, Code, RowChange, Script};
 pub use reach::{Acting, Process, Server, Url};
+pub use skills::BundledSkill;
 pub use trial::Trial;
 pub use words::Statement;
 
@@ -35,6 +37,7 @@ pub struct Audit {
     /// The `!!js` expressions that do more than read a value.
     pub expressions: Vec<Acting>,
     pub servers: Vec<Server>,
+    pub skills: Vec<BundledSkill>,
     /// One for each release.
     pub trials: Vec<Trial>,
     /// Faults of the package itself, whatever the release.
@@ -43,16 +46,8 @@ pub struct Audit {
     pub caveats: Vec<String>,
 }
 
-/// A `tools/list`, and the row that it is from if the user said so.
-pub type ToolList = (Option<String>, Tools);
-
 /// Audits the bundle `name`, which `session` lists or has on trial, under each of `releases`.
-pub fn audit(
-    session: &Session,
-    name: &str,
-    releases: &[Release],
-    lists: &[ToolList],
-) -> Result<Audit, String> {
+pub fn audit(session: &Session, name: &str, releases: &[Release], lists: &[Tools]) -> Result<Audit, String> {
     let mut audit = Audit { schema: 1, bundle: name.into(), ..Audit::default() };
     let under = |release: &Release| trial::as_installed(session, name, release);
     for release in releases {
@@ -76,6 +71,7 @@ pub fn audit(
     let bundle = contents::Bundle::of(&inspection, layer);
     bundle.describe(&mut audit);
     reach::describe(&bundle, lists, &mut audit)?;
+    skills::describe(&bundle, &mut audit);
     audit.own_code = (audit.is_read || !audit.code.is_empty()).then_some(!audit.code.is_empty());
     Ok(audit)
 }

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Audit;
 use super::command::{CommandLine, Word};
 use super::contents::{Bundle, Code};
-use super::{Audit, ToolList};
 use crate::compose::{Nesting, RowId, Written};
+use crate::evidence::Tools;
 use crate::explain::listed;
 use crate::inspect::Location;
 use crate::js::{self, Dependency};
@@ -56,7 +57,7 @@ pub struct Server {
     pub bytes: Option<usize>,
 }
 
-pub(super) fn describe(bundle: &Bundle, lists: &[ToolList], audit: &mut Audit) -> Result<(), String> {
+pub(super) fn describe(bundle: &Bundle, lists: &[Tools], audit: &mut Audit) -> Result<(), String> {
     for (id, row) in bundle.rows.iter() {
         let get = |key| bundle.cx.tree().get(&row.object, key, bundle.end).filter(|it| bundle.wrote(it));
         let mut walk = Walk { bundle, row: id, audit };
@@ -69,8 +70,9 @@ pub(super) fn describe(bundle: &Bundle, lists: &[ToolList], audit: &mut Audit) -
             audit.servers.push(Server { row: bundle.rows.address(id), name, tools: None, bytes: None });
         }
     }
-    let (named, unnamed): (Vec<_>, Vec<_>) = lists.iter().partition(|(row, _)| row.is_some());
-    for (row, tools) in named.into_iter().chain(unnamed) {
+    let (named, unnamed): (Vec<_>, Vec<_>) = lists.iter().partition(|tools| tools.server.is_some());
+    for tools in named.into_iter().chain(unnamed) {
+        let row = &tools.server;
         let is_it = |server: &&mut Server| {
             row.as_ref().map_or(server.tools.is_none(), |row| [&server.row, &server.name].contains(&row))
         };

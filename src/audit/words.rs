@@ -1,6 +1,6 @@
 //! An audit in sentences, the same in the page and in the terminal.
 
-use super::{Action, Audit, Process, RowChange, Server, Trial};
+use super::{Action, Audit, BundledSkill, Process, RowChange, Server, Trial};
 use crate::explain::listed;
 use crate::inspect::Location;
 
@@ -49,8 +49,19 @@ impl Audit {
                 "MCP tools in every request",
                 or(self.servers.iter().map(server).collect(), "it adds no MCP server"),
             ),
+            ("Skills", or(self.skills.iter().map(skill).collect(), "it brings none")),
         ]
     }
+}
+
+fn skill(skill: &BundledSkill) -> Statement {
+    let text = match (&skill.name, skill.listed) {
+        (None, _) => "DSH drops this file".into(),
+        (Some(name), Some(true)) => format!("`{name}` is listed"),
+        (Some(name), Some(false)) => format!("`{name}` lies where no `dsh-skill-filesystem` row looks"),
+        (Some(name), None) => format!("`{name}` is sound; whether a row lists it is unknown"),
+    };
+    statement(text, Some(&skill.place), skill.name.is_none())
 }
 
 fn row(change: &RowChange) -> Statement {

@@ -168,10 +168,7 @@ impl Run<'_> {
     /// Whether `row`, or its part that waits for `gates`, can start only after `first` has.
     pub fn follows(&self, row: RowId, gates: &[ServiceId], first: Option<Holder>) -> bool {
         let Some(Holder::Row(first)) = first else { return first.is_some() };
-        let provider = |service: ServiceId| match self.services[service].provider {
-            Some(Holder::Row(row)) => Some(row),
-            _ => None,
-        };
+        let provider = |service: ServiceId| self.services[service].row();
         let mut stack: Vec<_> = gates.iter().copied().filter_map(provider).chain([row]).collect();
         let mut seen = HashSet::default();
         while let Some(next) = stack.pop() {
@@ -235,7 +232,7 @@ impl Run<'_> {
         let first = *self.claims.modules.entry((own.preset, file.clone())).or_insert(row);
         let is_meant_to = own.nesting == Nesting::Preset
             || plugin.effects.registers.values().any(|it| it.name.literal().is_none())
-            || [row, first].iter().all(|&row| plan.is_stock(&plan.rows[row].object));
+            || [row, first].iter().all(|&row| plan.composition.is_stock(&plan.rows[row].object));
         let shares = |need: &super::Need| self.rows[first].needs.iter().any(|it| it.service == need.service);
         let is_plain = self.rows[row].offers.is_empty()
             && (self.rows[row].needs.iter().any(shares) || !self.rows[row].uses.is_empty());

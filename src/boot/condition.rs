@@ -45,7 +45,10 @@ pub(super) fn add(plan: &Plan, boot: &mut Boot) {
 /// The unstated variables that leave a row unknown. DSH's own switches matter only if the outcome hangs on them.
 fn variables(plan: &Plan, boot: &Boot) -> Vec<String> {
     let is_own = |row: usize| {
-        boot.rows[row].expressions.iter().any(|it: &super::Expression| !plan.is_stock(&it.written))
+        boot.rows[row]
+            .expressions
+            .iter()
+            .any(|it: &super::Expression| !plan.composition.is_stock(&it.written))
     };
     let of_rows =
         boot.rows.iter().filter_map(|row| row.state.doubt()).filter(|doubt| doubt.row.is_some_and(is_own));

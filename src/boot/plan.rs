@@ -127,14 +127,6 @@ impl<'a> Plan<'a> {
         package.is_some_and(|package| package.shipped)
     }
 
-    /// Whether DSH's makers wrote this, so that it suits the plugin unless it is seen not to.
-    pub fn is_stock(&self, written: &Written) -> bool {
-        matches!(
-            self.composition.kind_of(written),
-            LayerKind::Shipped | LayerKind::Dump | LayerKind::Launcher
-        )
-    }
-
     /// The folder of the row's `baseUrl`.
     pub fn base_folder(&self, row: RowId) -> String {
         let file = self.composition.tree.file_around(self.rows, row);
@@ -148,13 +140,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn realm(&self, row: RowId, service: &str) -> Realm {
-        let realm = |row: RowId| {
-            Some(match self.planned[row].isolate.as_ref()?.get(service)? {
-                Value::Bool(true) => Realm::Private(row),
-                label if label.is_truthy() => Realm::Shared(label.to_js_string().into()),
-                _ => Realm::Void,
-            })
-        };
+        let realm = |row: RowId| Some(Realm::of(row, self.planned[row].isolate.as_ref()?.get(service)?));
         self.lineage(row).find_map(realm).unwrap_or(Realm::Root)
     }
 

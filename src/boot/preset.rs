@@ -38,6 +38,15 @@ pub enum Breakage {
 }
 
 impl MountState {
+    /// The row because of which no agent can use it.
+    pub fn culprit(&self) -> Option<RowId> {
+        match self {
+            Self::Waiting(row) | Self::Broken(Breakage::Shape(row) | Breakage::Failed(row)) => Some(*row),
+            Self::Broken(Breakage::Leak(leaks)) => leaks.first().map(|(row, _)| *row),
+            _ => None,
+        }
+    }
+
     /// The state's name in reports.
     pub fn word(&self) -> &'static str {
         match self {

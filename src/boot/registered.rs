@@ -36,6 +36,7 @@ impl Registered {
 
 impl Run<'_> {
     pub(super) fn list_registered(&mut self) {
+        self.takes_unset = true;
         for row in 0..self.rows.len() {
             self.rows[row].registered = self.registered(row).unwrap_or_default();
         }
@@ -45,8 +46,14 @@ impl Run<'_> {
     fn registered(&self, row: RowId) -> Option<Vec<Registered>> {
         let own = Some(&self.rows[row]).filter(|own| own.state.could().start)?;
         let host = Surroundings { run: self, row, moment: Moment::Audit };
-        let given = Given { config: own.config.as_ref()?, host: &host };
-        let facts = own.module.as_ref()?.plugin()?.effects.registers.known.iter();
+        let (config, facts) =
+            (own.config.as_ref()?, own.module.as_ref()?.plugin()?.effects.registers.known.iter());
+        let rests_on_variables =
+            !self.assumed.is_empty() && facts.len() > 0 && config.first_unknown().is_some();
+        let assumed =
+            rests_on_variables.then(|| Surroundings { moment: Moment::Start, ..host }.config().ok()?);
+        let given =
+            Given { config: assumed.as_ref().and_then(Option::as_ref).unwrap_or(config), host: &host };
         let settle = |fact: &Fact<Registration>| Registered {
             registry: fact.value.registry,
             name: fact.value.name.text(given).map(Into::into),

@@ -31,6 +31,8 @@ pub(super) struct Run<'a> {
     /// The services that a row looked for without waiting for them.
     pub asked: RefCell<BTreeSet<ServiceId>>,
     pub assumed: BTreeSet<String>,
+    /// Whether those now read as unset, as they do for what agents see.
+    pub takes_unset: bool,
     /// The preset that is being mounted. Rows of other trees are left as they are meanwhile.
     pub scope: Option<RowId>,
     /// The services that an earlier pass showed never to come up.
@@ -131,6 +133,7 @@ impl<'a> Run<'a> {
             open: Vec::new(),
             asked: RefCell::default(),
             assumed: BTreeSet::new(),
+            takes_unset: false,
             scope: None,
             never: BTreeSet::new(),
             ids: HashMap::default(),

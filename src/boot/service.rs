@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::{Boot, Doubt, Holder, Load};
+use super::{Boot, Could, Doubt, Holder, Load};
 use crate::compose::{RowId, Rows};
+use crate::yaml::Value;
 
 /// A position in [`Boot::services`].
 pub type ServiceId = usize;
@@ -28,6 +29,11 @@ pub struct Service {
 }
 
 impl Service {
+    /// The row that provides it, or may.
+    pub fn row(&self) -> Option<RowId> {
+        if let Some(Holder::Row(row)) = self.provider { Some(row) } else { None }
+    }
+
     pub(super) fn new(name: Rc<str>, realm: Realm) -> Self {
         Self {
             name,
@@ -52,6 +58,17 @@ pub enum Realm {
     Shared(Rc<str>),
     /// `isolate: {name: false}`, which hides the root's service and leaves nothing to find.
     Void,
+}
+
+impl Realm {
+    /// The realm that a value in the `isolate` of `row` stands for.
+    pub fn of(row: RowId, value: &Value) -> Self {
+        match value {
+            Value::Bool(true) => Self::Private(row),
+            label if label.is_truthy() => Self::Shared(label.to_js_string().into()),
+            _ => Self::Void,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -151,8 +168,16 @@ impl Boot {
 
     /// The row that provides a service of the root realm, or may.
     pub fn provider_of(&self, name: &str) -> Option<RowId> {
-        let service = self.services.iter().find(|it| *it.name == *name && it.realm == Realm::Root)?;
-        if let Some(Holder::Row(row)) = service.provider { Some(row) } else { None }
+        self.services.iter().find(|it| *it.name == *name && it.realm == Realm::Root)?.row()
+    }
+
+    /// The rows that are on and that wait for a service, as a whole or in part.
+    pub fn consumers(&self, id: ServiceId) -> impl Iterator<Item = RowId> {
+        (0..self.rows.len()).filter(move |&row| {
+            let own = &self.rows[row];
+            own.state.could() != Could::BE_OFF
+                && (own.uses.contains(&id) || own.needs.iter().any(|need| need.service == id))
+        })
     }
 
     /// The services that `row` surely provides.

@@ -181,7 +181,9 @@ impl Surroundings<'_> {
         let unread = starting.map(|plugin| self.check_throws(plugin, given)).transpose()?.flatten();
         let doubt = doubt.or_else(|| Some(self.doubt(evaluations(), &unread?)));
         let written = plan.get(row, "config");
-        match plan.is_shipped(row) && plan.is_stock(written.as_ref().unwrap_or(&plan.rows[row].object)) {
+        match plan.is_shipped(row)
+            && plan.composition.is_stock(written.as_ref().unwrap_or(&plan.rows[row].object))
+        {
             true => out.assumed = doubt.map(|_| self.unstated(evaluations())).unwrap_or_default(),
             false => out.doubt = doubt,
         }

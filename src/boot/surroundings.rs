@@ -74,6 +74,9 @@ impl Surroundings<'_> {
 
 impl Host for Surroundings<'_> {
     fn variable(&self, name: &str) -> Variable {
+        if self.run.takes_unset && self.run.assumed.contains(name) {
+            return Variable::Unset;
+        }
         let supposed = self.run.supposed.iter().find(|(supposed, _)| supposed == name);
         supposed.map_or_else(|| self.run.plan.environment.get(name), |(_, value)| value.clone())
     }

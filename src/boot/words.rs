@@ -6,6 +6,9 @@ use super::{Boot, Breakage, Failure, MountState, Off, Service, State};
 use crate::compose::{RowId, Rows};
 use crate::secrets::mask_text;
 
+/// The rows of a broken preset that one sentence names.
+const TOLD: usize = 5;
+
 impl Failure {
     pub fn describe(&self, services: &[Service]) -> String {
         let at =
@@ -35,8 +38,13 @@ impl Boot {
     /// Why no agent can use a preset.
     pub fn problem(&self, rows: &Rows, state: &MountState) -> Option<String> {
         Some(match state {
-            MountState::Waiting(row) | MountState::Broken(Breakage::Failed(row)) => {
-                format!("`{}` {}", rows[*row].label(), self.clause(rows, *row))
+            MountState::Waiting(first) | MountState::Broken(Breakage::Failed(first)) => {
+                let is_alike = |&row: &RowId| self.rows[row].state.word() == self.rows[*first].state.word();
+                let others = rows[*first].preset.into_iter().flat_map(|preset| rows.below(preset));
+                let others = others.filter(|row| row != first && self.rows[*row].state.is_stalled());
+                let all = [*first].into_iter().chain(others.filter(is_alike)).take(TOLD);
+                Vec::from_iter(all.map(|row| format!("`{}` {}", rows[row].label(), self.clause(rows, row))))
+                    .join("; ")
             }
             MountState::Broken(Breakage::Shape(row)) => {
                 format!("`{}` has no `name`, is a group without a list, or repeats an id", rows[*row].label())

@@ -37,6 +37,10 @@ pub struct Args {
     #[arg(long, global = true, value_name = "FILE")]
     pub evidence: Vec<String>,
 
+    /// An MCP server's answer to tools/list, with its `serverName` or its row; can be repeated
+    #[arg(long, global = true, value_name = "[SERVER=]FILE")]
+    pub tools_list: Vec<String>,
+
     /// Judge by the rules of this DSH version, with the rows and plugins of the one in --dsh
     #[arg(long = "as", global = true, value_name = "VERSION")]
     pub as_version: Option<Version>,
@@ -95,6 +99,13 @@ pub enum Command {
     },
     /// Draw the rows and the services between them, as Mermaid, SVG or JSON
     Graph(super::graph::Options),
+    /// Show which tools, prompt sections, skills and services each agent sees, and why
+    Agents(super::agents::Options),
+    /// Play saves, restarts and agents on a running DSH, without changing any file
+    Simulate {
+        /// A list of steps, as JSON or YAML
+        scenario: PathBuf,
+    },
     /// Take back the last fix or set
     Undo,
     /// Read an error, a log, a dump or an inventory from a real run, and hold it against the files

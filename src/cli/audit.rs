@@ -1,7 +1,7 @@
 //! `audit`: what a bundle would do, and the exit rule for its author's CI.
 
 use std::fmt::Write;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -11,8 +11,7 @@ use super::args::Args;
 use super::disk::{Disk, normalised};
 use super::render::{self, BLUE, BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
 use super::{Error, print, setup};
-use crate::audit::{self, Audit, ToolList, Trial};
-use crate::evidence::Evidence;
+use crate::audit::{self, Audit, Trial};
 use crate::explain::Severity;
 use crate::files::archive::Format;
 use crate::files::{Files, Kind, Source, path};
@@ -25,9 +24,6 @@ pub struct Options {
     /// What makes the exit code 1; can be repeated, or be a list with commas
     #[arg(long, value_enum, value_delimiter = ',', default_value = "error")]
     fail_on: Vec<Gate>,
-    /// An MCP server's answer to tools/list, to weigh its tools; can be repeated
-    #[arg(long, value_name = "[ROW=]FILE")]
-    tools_list: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -73,7 +69,7 @@ pub fn audit(args: &Args, options: &Options) -> Result<bool, Error> {
     let name = mount(&mut session, &options.bundle)?;
     let others = args.dsh.iter().skip(1).map(|path| setup::release(Some(path), None));
     let releases = [Ok(session.release.clone())].into_iter().chain(others).collect::<Result<Vec<_>, _>>()?;
-    let lists = options.tools_list.iter().map(|given| tool_list(given)).collect::<Result<Vec<_>, _>>()?;
+    let lists = super::evidence::tool_lists(args)?;
     let audit = audit::audit(&session, &name, &releases, &lists).map_err(Error::Message)?;
     print(args.format, &audit, || {
         // Findings quote the files that the session has read.
@@ -107,15 +103,6 @@ fn mount(session: &mut Session, given: &str) -> Result<String, Error> {
     session.files.mount(&session.launch.in_profile(&format!("node_modules/{name}")), source, &root);
     session.launch.trial_bundles.push(name.clone());
     Ok(name)
-}
-
-fn tool_list(given: &str) -> Result<ToolList, Error> {
-    let split = given.split_once('=').filter(|_| !fs::exists(given).unwrap_or(false));
-    let (row, file) = split.map_or((None, given), |(row, file)| (Some(row.to_owned()), file));
-    match super::evidence::read(file)? {
-        Evidence::Tools(tools) => Ok((row, tools)),
-        _ => Err(Error::Message(format!("`{file}` is not an answer to `tools/list`"))),
-    }
 }
 
 fn text(session: &Session, audit: &Audit) -> String {

@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use super::args::Args;
 use super::render::{self, BLUE, BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
 use super::{Error, print, setup};
-use crate::evidence::{Agreement, Evidence, EvidenceReport, Symptom};
+use crate::evidence::{Agreement, Evidence, EvidenceReport, Symptom, Tools};
 use crate::explain::listed;
 use crate::inspect::{Outcome, Session};
 use crate::limits;
@@ -98,4 +98,17 @@ fn symptom(session: Option<&Session>, cause: &Symptom) -> String {
         open.iter().chain(&cause.note).map(|note| format!("{}: {}\n", paint(BLUE, "note"), plain(note))),
     );
     out + &format!("{}: {}\n", paint(GREEN, "help"), plain(&cause.help))
+}
+
+/// What `--tools-list` names.
+pub fn tool_lists(args: &Args) -> Result<Vec<Tools>, Error> {
+    let list = |given: &String| {
+        let split = given.split_once('=').filter(|_| !std::fs::exists(given).unwrap_or(false));
+        let (server, file) = split.map_or((None, &**given), |(server, file)| (Some(server), file));
+        match read(file)? {
+            Evidence::Tools(tools) => Ok(tools.of(server)),
+            _ => Err(Error::Message(format!("`{file}` is not an answer to `tools/list`"))),
+        }
+    };
+    args.tools_list.iter().map(list).collect()
 }

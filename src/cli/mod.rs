@@ -1,5 +1,6 @@
 //! The command line: arguments, the disk, and terminal output. No DSH rules here.
 
+mod agents;
 mod args;
 mod audit;
 mod cache;
@@ -11,6 +12,7 @@ mod graph;
 mod locate;
 mod render;
 mod setup;
+mod simulate;
 mod upgrade;
 
 use std::io::{self, Write};
@@ -74,6 +76,8 @@ fn run(args: &Args) -> Result<bool, Error> {
         }
         Command::Fix { target, choose } => fix::fix(args, target.as_deref(), *choose),
         Command::Set { target, value } => fix::set(args, target, value),
+        Command::Agents(options) => agents::run(args, options),
+        Command::Simulate { scenario } => simulate::run(args, scenario),
         Command::Undo => fix::undo(args),
         Command::Evidence { files, alone } => evidence::evidence(args, files, *alone),
         Command::Audit(options) => audit::audit(args, options),

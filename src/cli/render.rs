@@ -5,7 +5,9 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use crate::explain::{Effect, Part, Passage, Passing, Severity, excerpt};
-use crate::inspect::{Answer, Cascade, EditReport, FindingReport, Report, Session, Standing, StateChange};
+use crate::inspect::{
+    Answer, Cascade, EditReport, FindingReport, LinkReport, Report, Session, Standing, StateChange,
+};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -75,10 +77,12 @@ pub fn finding(session: &Session, finding: &FindingReport) -> String {
         paint(BOLD, &finding.message)
     );
     out += &quote(session, &finding.file, finding.line, &format!(":{}", finding.column), "");
-    for link in &finding.links {
-        out += &quote(session, &link.location.file, link.location.line, "", &link.label);
-    }
+    out.extend(finding.links.iter().map(|it| link(session, it)));
     out + &help(finding.help.as_deref())
+}
+
+pub fn link(session: &Session, link: &LinkReport) -> String {
+    quote(session, &link.location.file, link.location.line, "", &link.label)
 }
 
 fn help(help: Option<&str>) -> String {
@@ -137,9 +141,10 @@ pub fn edit(session: &Session, edit: &EditReport) -> String {
         edit.message.as_ref().map(|message| format!(": {}", paint(BOLD, message))).unwrap_or_default();
     let mut out = format!("{}{message}\n", paint(style, format!("{verdict}{rule}")));
     out += &quote(session, &edit.file, edit.line, "", "");
-    for link in &edit.links {
-        out += &quote(session, &link.location.file, link.location.line, "", &link.label);
-    }
+    out.extend(edit.links.iter().map(|it| link(session, it)));
+    out.extend(
+        edit.takes_hold.map(|it| format!("{}: it {}\n", paint(BLUE, "when"), it.words(edit.ends_agents))),
+    );
     let passage = |passage: &Passage| match passage.result {
         Passing::Passed => paint(DIM, passage.stage.label()),
         Passing::Stopped => paint(YELLOW, format!("{}: no", passage.stage.label())),

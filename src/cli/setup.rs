@@ -29,7 +29,17 @@ pub fn release(path: Option<&Path>, version: Option<&Version>) -> Result<Release
 
 /// A session that has observed `more`, after what `--evidence` names.
 pub fn session_with(args: &Args, more: &[Evidence]) -> Result<Session, Error> {
-    let given = args.evidence.iter().map(|file| evidence::read(file)).collect::<Result<Vec<_>, _>>()?;
+    open(args, more, None)
+}
+
+/// A session of `profile`, unless `--profile` names another.
+pub fn session_for(args: &Args, profile: Option<&str>) -> Result<Session, Error> {
+    open(args, &[], profile)
+}
+
+fn open(args: &Args, more: &[Evidence], profile: Option<&str>) -> Result<Session, Error> {
+    let mut given = args.evidence.iter().map(|file| evidence::read(file)).collect::<Result<Vec<_>, _>>()?;
+    given.extend(evidence::tool_lists(args)?.into_iter().map(Evidence::Tools));
     let cwd = normalised(&env::current_dir()?)?;
     let user_home = env::home_dir().map(|folder| normalised(&folder)).transpose()?;
     let home = home(args)?;
@@ -49,6 +59,7 @@ pub fn session_with(args: &Args, more: &[Evidence]) -> Result<Session, Error> {
         profile: args
             .profile
             .clone()
+            .or(profile.map(Into::into))
             .or_else(|| profile_of_target(args, &cwd, &home))
             .or_else(|| given.iter().chain(more).find_map(Evidence::profile).map(Into::into))
             .map_or_else(|| default_profile(&files, &home), Ok)?,

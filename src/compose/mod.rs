@@ -91,6 +91,11 @@ impl Composition {
         }
     }
 
+    /// Whether DSH's makers wrote this.
+    pub fn is_stock(&self, written: &Written) -> bool {
+        matches!(self.kind_of(written), LayerKind::Shipped | LayerKind::Dump | LayerKind::Launcher)
+    }
+
     /// What agents ask for the preset of this row by.
     pub fn preset_id(&self, row: RowId) -> String {
         let id = self.tree.get(&self.rows[row].object, "config", END).and_then(|config| config.child("id"));

@@ -19,6 +19,11 @@ impl Tools {
         Some(Self { all, server: None })
     }
 
+    /// The list as that of this server.
+    pub fn of(self, server: Option<&str>) -> Self {
+        Self { server: server.map(Into::into), ..self }
+    }
+
     pub fn count(&self) -> usize {
         self.all.len()
     }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::settings::Settings;
 use crate::boot::Boot;
 use crate::compose::{Composition, Document, END, LayerKind, Loader, Place, RowId, Rows, Tree, Written};
+use crate::scope::{Layer, Library, Shelf};
 use crate::secrets;
 use crate::yaml::{self, Span, Value};
 
@@ -15,6 +16,8 @@ pub struct Context<'a> {
     pub boot: &'a Boot,
     /// The home's `settings.yaml`, read once while the rules run.
     pub settings: Option<&'a Settings>,
+    /// The skills of the host, then those of each preset, listed once while the rules run.
+    pub shelves: &'a [Shelf],
     /// Whether messages may hold secrets.
     pub reveal: bool,
 }
@@ -35,6 +38,17 @@ impl<'a> Context<'a> {
 
     pub fn rows(&self) -> &'a Rows {
         &self.composition.rows
+    }
+
+    /// The scope of a preset, or of the host.
+    pub fn layer(&self, preset: Option<RowId>) -> Layer<'a> {
+        Layer { composition: self.composition, boot: self.boot, preset }
+    }
+
+    pub fn list_skills(&self) -> Vec<Shelf> {
+        let library = Library::new(self.loader);
+        let scopes = [None].into_iter().chain(self.boot.presets.iter().map(|mount| Some(mount.row)));
+        scopes.map(|scope| Shelf::of(self.layer(scope), self.layer(None), &library)).collect()
     }
 
     pub fn place(&self, written: &Written) -> Place {

@@ -1,7 +1,8 @@
-//! One line of a file, to quote beside a finding.
+//! A file's text without its secrets: one line to quote beside a finding, or all of it to pass on.
 
 use crate::compose::Document;
 use crate::secrets::{self, MASK};
+use crate::yaml::Value;
 
 /// The text of a line. Unless `reveal` is set, its secrets are hidden.
 pub fn excerpt(document: &Document, line: u32, reveal: bool) -> String {
@@ -14,11 +15,41 @@ pub fn excerpt(document: &Document, line: u32, reveal: bool) -> String {
     }
     let Some(scalars) = document.scalars() else { return outline(&text[range]) };
     let (mut out, mut done) = (String::new(), range.start);
-    for span in scalars.secrets_in(range.clone()) {
+    for (span, _) in scalars.secrets_in(range.clone()) {
         out.extend([&text[done..span.start.max(done)], MASK]);
         done = span.end.min(range.end).max(done);
     }
     secrets::mask_text(&(out + &text[done..range.end])).into_owned()
+}
+
+/// The whole text with its secrets hidden. A file that parses still does, and keeps its comments.
+pub fn masked_text(document: &Document) -> String {
+    let (text, name) = (&document.text, &document.name);
+    let by_line = |mask: fn(&str) -> String| {
+        let ended =
+            text.split_inclusive('\n').map(|line| line.split_at(line.trim_end_matches(['\r', '\n']).len()));
+        ended.map(|(line, end)| mask(line) + end).collect()
+    };
+    let is_data = [".yml", ".yaml", ".json"].iter().any(|end| name.ends_with(end));
+    match document.scalars().filter(|_| is_data) {
+        _ if name.ends_with(".env") => by_line(assignment),
+        None if is_data => by_line(outline),
+        None => secrets::mask_text(text).into_owned(),
+        Some(scalars) => {
+            let (mut out, mut done) = (String::new(), 0);
+            // An alias repeats a value that has been written already.
+            for (span, value) in scalars.secrets_in(0..text.len()) {
+                let Some(before) = text.get(done..span.start) else { continue };
+                let spelt = value.expression().map_or_else(
+                    || value.to_json(),
+                    |source| format!("!!js {}", Value::from(source).to_json()),
+                );
+                out.extend([secrets::mask_text(before), spelt.into()]);
+                done = span.start + text[span.start..span.end].trim_end().len();
+            }
+            out + &secrets::mask_text(&text[done..])
+        }
+    }
 }
 
 /// In a file that does not parse, nothing tells which values are secret. Only a row's own keys keep theirs.

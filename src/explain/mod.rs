@@ -17,11 +17,11 @@ mod walk;
 pub use context::{Context, closest, folded, listed};
 pub use diagnosis::{Diagnosis, Effect, Finding, Link, Severity, Verdict};
 pub use edit::Part;
-pub use excerpt::excerpt;
+pub use excerpt::{excerpt, masked_text};
 pub use manual::{index, rule_named};
 pub use mend::{Candidate, Grade, Mender};
 pub use rule::{Example, Rule, Stage};
-pub use rules::{RULES, not_a_layer};
+pub use rules::{RULES, dropped_skill, not_a_layer};
 pub use schema::Shape;
 pub use trail::{Passage, Passing};
 
@@ -35,8 +35,8 @@ pub struct Explanation {
 }
 
 pub fn explain(cx: &Context) -> Explanation {
-    let settings = cx.read_settings();
-    let cx = &Context { settings: settings.as_ref(), ..*cx };
+    let (settings, shelves) = (cx.read_settings(), cx.list_skills());
+    let cx = &Context { settings: settings.as_ref(), shelves: &shelves, ..*cx };
     let mut explanation = Explanation::default();
     for finding in RULES.iter().filter_map(|rule| rule.find).flat_map(|find| find(cx)) {
         let verdict = |place| Verdict::of_file(place, Some(finding.diagnosis.clone()));

@@ -7,6 +7,7 @@ mod contrast;
 mod plugin;
 mod report;
 mod steps;
+mod timing;
 mod why;
 
 pub use boot::{Alternative, ExpressionReport, PresetReport, RowReport, RowState};
@@ -16,8 +17,10 @@ pub use contrast::{Consequences, StateChange};
 pub use plugin::{PluginDetail, ServiceFact};
 pub use report::{EditReport, FindingReport, LayerReport, LayerState, LinkReport, Location, Outcome, Report};
 pub use steps::{Change, DiffLine, RowDiff, StepView, TreeRow, diff};
+pub use timing::TakesHold;
 pub use why::{Answer, Target, WhyError};
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use crate::boot::{Boot, Observed, boot};
@@ -47,6 +50,7 @@ pub struct Inspection<'a> {
     pub composition: Composition,
     pub boot: Boot,
     pub explanation: Explanation,
+    timing: OnceCell<timing::Timing>,
 }
 
 impl Session {
@@ -75,6 +79,7 @@ impl Session {
             boot: boot(self.loader(), &composition, &self.modules, &self.observed),
             composition,
             explanation: Explanation::default(),
+            timing: OnceCell::new(),
         };
         inspection.explanation = explain(&inspection.context());
         inspection
@@ -88,6 +93,7 @@ impl Inspection<'_> {
             composition: &self.composition,
             boot: &self.boot,
             settings: None,
+            shelves: &[],
             reveal: self.session.reveal,
         }
     }

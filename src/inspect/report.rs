@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Alternative, Inspection, PresetReport, RowReport};
+use super::{Alternative, Inspection, PresetReport, RowReport, TakesHold};
 use crate::boot;
 use crate::compose::{Layer, LayerKind, Place, Status};
 use crate::explain::{Diagnosis, Effect, Finding, Part, Passage, Severity, Verdict};
@@ -79,6 +79,11 @@ pub struct EditReport {
     pub part: Part,
     pub trail: Vec<Passage>,
     pub label: String,
+    /// When it takes hold if it is saved while DSH runs, and whether live agents then end or lose their preset.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub takes_hold: Option<TakesHold>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ends_agents: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -209,7 +214,10 @@ impl Inspection<'_> {
     pub fn edit_report(&self, verdict: &Verdict) -> EditReport {
         let diagnosis = verdict.diagnosis.as_deref();
         let plain = if verdict.is_partial { "partly in effect" } else { "in effect" };
+        let (takes_hold, ends_agents) = self.takes_hold(verdict).unzip();
         EditReport {
+            takes_hold,
+            ends_agents: ends_agents.unwrap_or_default(),
             file: verdict.place.document.name.clone(),
             line: verdict.place.line(),
             end_line: verdict.place.end_line(),

@@ -25,5 +25,5 @@ pub use facts::{
 };
 pub use host::{Dependency, Evaluation, Host, LoaderRow, Step, Thrown, Variable};
 pub use modules::{Modules, Package, Packages, ShippedPackage, World, is_code, package_name, read_shipped};
-pub use schema::{Invalid, Kind, Schema, Validation, Verdict, validate};
+pub use schema::{Invalid, Kind, Schema, Validation, Verdict, differ_in_place, validate};
 pub use term::{Given, Term};

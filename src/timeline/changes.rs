@@ -7,7 +7,7 @@ use super::process::Process;
 use crate::boot::{Carried, State, Update};
 use crate::compose::{Composition, END, Nesting, RowId};
 use crate::inspect::Session;
-use crate::js::{Kind, Schema};
+use crate::js::differ_in_place;
 use crate::yaml::Value;
 
 pub struct Changes {
@@ -103,20 +103,4 @@ impl Changes {
         let kept = kept.filter_map(|(&row, change)| Some((row, host.boot.kept(change.old, change.update)?)));
         Carried { kept: kept.collect(), ..Carried::default() }
     }
-}
-
-/// Whether two configs differ only in fields that change without a restart.
-fn differ_in_place(a: Option<&Value>, b: Option<&Value>, schema: Option<&Schema>) -> bool {
-    let fields = match schema {
-        Some(schema) if schema.volatile => return true,
-        Some(Schema { kind: Kind::Object(fields), .. }) => fields,
-        _ => return a == b,
-    };
-    let empty = Value::map::<&str>([]);
-    let [a, b] = [a, b].map(|value| value.filter(|value| !value.is_null()).unwrap_or(&empty));
-    let (Some(left), Some(right)) = (a.as_plain_map(), b.as_plain_map()) else { return a == b };
-    left.keys().chain(right.keys()).all(|key| {
-        let field = fields.iter().find(|(name, _)| name == key).map(|(_, schema)| &**schema);
-        differ_in_place(a.get(key), b.get(key), field)
-    })
 }

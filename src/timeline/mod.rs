@@ -11,6 +11,7 @@ mod reload;
 mod scenario;
 mod sides;
 mod snapshot;
+mod summary;
 mod trace;
 mod traps;
 mod world;
@@ -22,6 +23,7 @@ pub use creation::{Course, Fault, Point, Refusal, Stage};
 pub use reload::{Reload, Reloaded};
 pub use scenario::{Joins, Request, Scenario, Step};
 pub use sides::{Activated, Saved, Side, Sides};
+pub use summary::Verdict;
 pub use trace::{AgentFrame, Frame, PresetFrame, RowFrame, SectionFrame, SkillFrame, Started, Trace};
 pub use traps::Trap;
 
@@ -34,6 +36,7 @@ const PLAYED: [&str; 2] = ["0.2.1-rc.2", "0.1.5-rc.1"];
 /// The steps that were played on one session. Playing others repeats only those from the first that differs.
 pub struct Timeline {
     session: Session,
+    caveats: Vec<String>,
     steps: Vec<Step>,
     /// One more than the steps: the first start comes before them.
     states: Vec<(World, Rc<Frame>)>,
@@ -42,7 +45,14 @@ pub struct Timeline {
 impl Timeline {
     pub fn new(session: Session) -> Self {
         let (world, frame) = World::begin(&session);
-        Self { session, steps: Vec::new(), states: vec![(world, Rc::new(frame))] }
+        let (mut caveats, version) = (session.inspect().caveats(), session.release.version.to_string());
+        caveats.extend((!PLAYED.contains(&&*version)).then(|| {
+            format!(
+                "reloads and agents are checked against runs of {}, and not of {version}",
+                PLAYED.join(" and ")
+            )
+        }));
+        Self { session, caveats, steps: Vec::new(), states: vec![(world, Rc::new(frame))] }
     }
 
     pub fn play(&mut self, steps: &[Step]) {
@@ -72,15 +82,8 @@ impl Timeline {
     }
 
     pub fn trace(&self) -> Trace {
-        let version = self.session.release.version.to_string();
-        let unplayed = (!PLAYED.contains(&&*version)).then(|| {
-            format!(
-                "reloads and agents are checked against runs of {}, and not of {version}",
-                PLAYED.join(" and ")
-            )
-        });
         let frames = self.states.iter().map(|(_, frame)| frame.clone()).collect();
-        Trace { version, caveats: unplayed.into_iter().collect(), frames }
+        Trace { version: self.session.release.version.to_string(), caveats: self.caveats.clone(), frames }
     }
 }
 

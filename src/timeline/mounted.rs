@@ -76,11 +76,16 @@ impl Mounted {
     }
 }
 
-/// Its id, after those of the includes around it. A row without one goes by `~` and its module.
+/// Its id, after that of its include if another list has the id too. A row without one goes by `~` and its module.
 pub fn key(composition: &Composition, row: RowId, preset: Option<RowId>) -> String {
     let own = &composition.rows[row];
-    let outer =
-        own.owner.filter(|&owner| Some(owner) != preset).map(|owner| key(composition, owner, preset) + "/");
+    let mut namesakes =
+        own.id.iter().flat_map(|id| composition.rows.with_id(id)).map(|&it| &composition.rows[it]);
+    let is_shared = namesakes.any(|other| other.preset == preset && other.owner != own.owner);
+    let outer = own
+        .owner
+        .filter(|&owner| is_shared && Some(owner) != preset)
+        .map(|owner| key(composition, owner, preset) + "/");
     let id = own.id.as_deref().map_or_else(|| format!("~{}", own.label()), str::to_owned);
     outer.unwrap_or_default() + &id
 }

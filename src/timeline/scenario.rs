@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, Point};
+use crate::compose::Document;
+use crate::explain::masked_text;
 use crate::files::path::{self, Platform};
 use crate::limits;
 
@@ -115,6 +117,17 @@ impl Scenario {
             }
             _ => Ok(scenario),
         }
+    }
+
+    /// With the secrets in the texts that it saves hidden.
+    pub fn masked(&self) -> Self {
+        let mut masked = self.clone();
+        for step in &mut masked.steps {
+            if let Step::Save { file, text: Some(text) } = step {
+                *text = masked_text(&Document::new(file, file, std::mem::take(text)));
+            }
+        }
+        masked
     }
 
     pub fn to_json(&self) -> String {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::mounted::{Mounted, Shape};
+use super::process::Process;
 use super::snapshot::state_word;
 use super::world::World;
 use super::{Frame, Reloaded};
@@ -103,25 +104,41 @@ impl<'a> Comparison<'a> {
         module.is_some_and(|module| module.code.iter().any(|file| self.world.is_outdated(file)))
     }
 
+    /// The rows on disk or, if no start would get as far as making any, those of the tree.
+    fn wanted(&self) -> &BTreeMap<&'a str, Aspect> {
+        if self.disk.is_empty() { &self.tree } else { &self.disk }
+    }
+
     fn is_in_force(&self, key: &str) -> bool {
-        self.disk.get(key) == self.running(key).as_ref() && !self.has_old_code(key)
+        self.wanted().get(key) == self.running(key).as_ref() && !self.has_old_code(key)
+    }
+
+    /// The id of the preset that a row of the tree declares.
+    fn preset(&self, key: &str) -> Option<String> {
+        let host = &self.world.process.as_ref()?.host;
+        let row =
+            *host.rows.get(key).filter(|&&row| host.composition.rows[row].nesting == Nesting::Preset)?;
+        Some(host.composition.preset_id(row))
     }
 
     fn keys(&self) -> BTreeSet<&'a str> {
         self.disk.keys().chain(self.tree.keys()).copied().collect()
     }
 
-    /// The rows that `file` has changed on disk since `before`.
+    /// The rows that a save of `file` has changed on disk, or has brought into force.
     fn changed(&self, before: &Self, file: &str) -> BTreeSet<&'a str> {
         let next = &self.world.next;
         let reads = |key: &str| {
             let module = next.rows.get(key).and_then(|&row| next.boot.rows[row].module.as_ref());
             module.is_some_and(|module| module.code.iter().any(|code| code == file))
         };
-        // A file that does not parse makes no tree, so the next one is held against what runs.
-        let earlier = if before.disk.is_empty() { &before.tree } else { &before.disk };
-        let keys = self.keys().into_iter().chain(before.keys()).filter(|_| !self.disk.is_empty());
-        keys.filter(|key| earlier.get(key) != self.disk.get(key) || reads(key)).collect()
+        let has_caught_up =
+            |key| before.world.process.is_some() && !before.is_in_force(key) && self.is_in_force(key);
+        let keys = self.keys().into_iter().chain(before.keys());
+        keys.filter(|key| {
+            before.wanted().get(key) != self.wanted().get(key) || reads(key) || has_caught_up(key)
+        })
+        .collect()
     }
 }
 
@@ -142,18 +159,33 @@ impl World {
         let is_unread = self.is_outdated(file);
         frame.save = Some(Saved {
             saved: self.disk.files.read(file) != before.disk.files.read(file),
-            activated: self.activated(session, &now, &changed, file, frame),
+            activated: self.activated(session, [&was, &now], &changed, file, frame),
             restart_required: self.process.is_some()
                 && !matches!(self.next.boot.outcome, Outcome::Failed(_))
-                && (lagging.iter().any(would_start) || is_unread),
+                && (lagging.iter().any(would_start) || is_unread || self.is_stuck(session)),
         });
+    }
+
+    /// Whether a row or a preset has failed over something that a fresh start would not meet.
+    fn is_stuck(&self, session: &Session) -> bool {
+        let Some(process) = &self.process else { return false };
+        let would_run = |key: &String| matches!(self.next.state(key), Some(State::Active));
+        let broken: Vec<_> = process.presets.declared.iter().filter(|(_, it)| it.broken.is_some()).collect();
+        let fresh = || Process::start(session, &self.disk, self.next.clone());
+        process
+            .host
+            .rows
+            .keys()
+            .any(|key| matches!(process.host.state(key), Some(State::Failed(_))) && would_run(key))
+            || (!broken.is_empty()
+                && Some(fresh())
+                    .is_some_and(|fresh| broken.iter().any(|(id, _)| fresh.presets.current(id).is_some())))
     }
 
     /// Whether the running DSH has read `file` for good, and it has been saved over since.
     pub fn is_outdated(&self, file: &str) -> bool {
-        let is_saved = |process: &&super::process::Process| {
-            process.frozen.contains(file) && self.disk.saves.contains_key(file)
-        };
+        let is_saved =
+            |process: &&Process| process.frozen.contains(file) && self.disk.saves.contains_key(file);
         self.process
             .as_ref()
             .filter(is_saved)
@@ -169,27 +201,20 @@ impl World {
     fn activated(
         &self,
         session: &Session,
-        now: &Comparison,
+        [was, now]: [&Comparison; 2],
         changed: &BTreeSet<&str>,
         file: &str,
         frame: &Frame,
     ) -> Activated {
         let (Some(process), Some(reload)) = (&self.process, &frame.reload) else { return Activated::No };
-        let preset = |key: &str| {
-            let row = *process
-                .host
-                .rows
-                .get(key)
-                .filter(|&&row| process.host.composition.rows[row].nesting == Nesting::Preset)?;
-            Some(process.host.composition.preset_id(row))
-        };
+        let preset = |key: &str| now.preset(key).or_else(|| was.preset(key));
         let is_broken = |id: &str| {
             frame.presets.as_ref().and_then(|all| all.get(id)).is_some_and(|it| it.broken.is_some())
         };
         let works = |key: &str| {
             now.is_in_force(key)
                 && !process.host.state(key).is_some_and(State::is_stalled)
-                && !preset(key).is_some_and(|id| is_broken(&id))
+                && !now.preset(key).is_some_and(|id| is_broken(&id))
         };
         match changed.iter().filter(|key| works(key)).count() {
             _ if reload.outcome == Reloaded::Unknown => Activated::Unknown,
@@ -198,6 +223,7 @@ impl World {
                 Activated::No
             }
             _ if self.is_read_for_sessions(file) => Activated::NewSessions,
+            _ if now.disk.is_empty() && reload.outcome == Reloaded::Unwatched => Activated::No,
             _ if changed.is_empty() => self.activated_skill(session, file),
             0 => Activated::No,
             some if some < changed.len() => Activated::Partly,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::Value as Json;
 
@@ -46,7 +47,7 @@ impl Process {
         for agent in &self.agents {
             let alike = (&agent.preset, agent.generation, &agent.given, agent.remains.is_some());
             let view =
-                shared.entry(alike).or_insert_with(|| Rc::new(self.agent_frame(session, agent, &library)));
+                shared.entry(alike).or_insert_with(|| Arc::new(self.agent_frame(session, agent, &library)));
             frame.agents.insert(agent.name.clone(), view.clone());
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -48,7 +49,7 @@ pub struct Frame {
     pub sides: Vec<Sides>,
     pub presets: Option<BTreeMap<String, PresetFrame>>,
     pub global_tools: Option<Vec<String>>,
-    pub agents: BTreeMap<String, Rc<AgentFrame>>,
+    pub agents: BTreeMap<String, Arc<AgentFrame>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

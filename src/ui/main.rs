@@ -1,5 +1,6 @@
 //! The page: Leptos components around a worker that holds the workspace. No DSH rules here.
 
+mod agents;
 mod answer;
 mod audit;
 mod dialog;
@@ -16,6 +17,7 @@ mod open;
 mod selection;
 mod start;
 mod state;
+mod timeline;
 mod tone;
 mod upgrade;
 mod widgets;
@@ -87,6 +89,8 @@ fn Workbench() -> impl IntoView {
                 {move || match tab.get() {
                     Tab::Merge => merge::Merge().into_any(),
                     Tab::Graph => graph::Graph().into_any(),
+                    Tab::Agents => agents::Agents().into_any(),
+                    Tab::Timeline => timeline::Timeline().into_any(),
                     Tab::Evidence => evidence::Evidence().into_any(),
                     Tab::Audit => audit::Audit().into_any(),
                     Tab::Upgrade => upgrade::Upgrade().into_any(),

@@ -24,16 +24,19 @@ pub enum Tab {
     #[default]
     Merge,
     Graph,
+    Agents,
+    Timeline,
     Evidence,
     Audit,
     Upgrade,
 }
 
 impl Tab {
-    pub const ALL: [Self; 5] = [Self::Merge, Self::Graph, Self::Evidence, Self::Audit, Self::Upgrade];
+    pub const ALL: [Self; 7] =
+        [Self::Merge, Self::Graph, Self::Agents, Self::Timeline, Self::Evidence, Self::Audit, Self::Upgrade];
 
     pub fn title(self) -> &'static str {
-        ["Merge", "Graph", "Evidence", "Audit", "Upgrade"][self as usize]
+        ["Merge", "Graph", "Agents", "Timeline", "Evidence", "Audit", "Upgrade"][self as usize]
     }
 
     pub fn name(self) -> String {

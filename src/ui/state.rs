@@ -15,6 +15,7 @@ use crate::dialog::Dialog;
 use crate::drafts::Drafts;
 use crate::glue::{self, Client};
 use crate::selection::Selection;
+use crate::timeline::Recording;
 use crate::tone::Tone;
 
 #[derive(Clone, Copy)]
@@ -25,6 +26,7 @@ pub struct State {
     pub settings: RwSignal<Settings>,
     pub selection: Selection,
     pub drafts: Drafts,
+    pub recording: Recording,
     pub dialog: RwSignal<Option<Dialog>>,
     pub notice: RwSignal<Option<(Tone, String)>>,
     pub view: RwSignal<Option<View>>,
@@ -47,6 +49,7 @@ impl State {
             settings: RwSignal::default(),
             selection: Selection::in_url(),
             drafts: Drafts::new(),
+            recording: Recording::default(),
             dialog: RwSignal::new(None),
             notice: RwSignal::new(None),
             view: RwSignal::new(None),

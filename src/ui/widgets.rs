@@ -53,7 +53,7 @@ pub fn place_link(file: &str, line: u32) -> AnyView {
 
 /// Where a fact about a plugin was read. The code of DSH's own plugins is not at hand, so theirs is no link.
 pub fn source_link(Location { file, line }: &Location) -> AnyView {
-    match file.strip_prefix("@deepseek-ai/") {
+    match file.strip_prefix("@deepseek-ai/").filter(|inner| !inner.ends_with(".yml")) {
         Some(inner) => view! { <span class="place muted">{format!("{inner}:{line}")}</span> }.into_any(),
         None => place_link(file, *line),
     }

@@ -5,6 +5,7 @@ mod detect;
 mod drawing;
 mod input;
 mod layout;
+mod playing;
 mod query;
 mod settings;
 mod view;
@@ -19,10 +20,12 @@ use crate::evidence::Evidence;
 use crate::files::{Files, Need};
 use crate::inspect::Session;
 use crate::release::{Catalog, Release, Version, nearest_pinned};
+use crate::timeline::Timeline;
 pub use detect::{Basis, Detected};
 pub use drawing::Drawing;
 pub use input::{Input, InputId};
 use layout::Layout;
+pub use playing::{Play, Playing};
 pub use query::{Opened, Query};
 pub use settings::{Settings, absolute};
 pub use view::{Focus, InputView, Mark, Setup, View};
@@ -49,6 +52,7 @@ struct Loaded {
     evidence: Vec<(String, Rc<Evidence>)>,
     /// The files as they last were with every layer parsing.
     last_good: Option<Files>,
+    timeline: Option<Timeline>,
 }
 
 /// Something to fetch before a question can be answered.
@@ -112,7 +116,10 @@ impl Workspace {
             session.files.write(&session.launch.path_of(file), bytes.clone());
         }
         let answer = question(self.loaded.insert(loaded));
-        self.wants().map(|()| answer)
+        let wants = self.wants();
+        // Steps that were played on files that had not arrived have to be played again.
+        self.loaded.iter_mut().filter(|_| wants.is_err()).for_each(|loaded| loaded.timeline = None);
+        wants.map(|()| answer)
     }
 
     fn wants(&self) -> Result<(), Vec<Want>> {
@@ -154,9 +161,20 @@ impl Workspace {
         let has_files = self.inputs.values().any(Input::has_files);
         // An error about somebody's files says nothing of the stock profile, which is shown in their place.
         let evidence = contents.evidence.iter().map(|(_, evidence)| &**evidence);
-        session.observe(evidence.filter(|evidence| has_files || !matches!(evidence, Evidence::Log(_))));
+        let lists = self.settings.tool_lists();
+        session.observe(
+            evidence.filter(|evidence| has_files || !matches!(evidence, Evidence::Log(_))).chain(&lists),
+        );
         self.wants()?;
-        Ok(Loaded { layout, setup, session, has_files, evidence: contents.evidence, last_good: None })
+        Ok(Loaded {
+            layout,
+            setup,
+            session,
+            has_files,
+            evidence: contents.evidence,
+            last_good: None,
+            timeline: None,
+        })
     }
 }
 

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::drawing::draw;
 use super::view::tree;
-use super::{Focus, InputId, Loaded, Want, Workspace};
+use super::{Focus, InputId, Loaded, Play, Want, Workspace};
+use crate::agents::agents;
 use crate::assist::{Cursor, complete, hover};
 use crate::audit::{Audit, audit};
 use crate::compose::LayerId;
@@ -14,6 +15,7 @@ use crate::files::Content;
 use crate::fix::{Ask, Wish, grant, plan};
 use crate::graph::{Question, WhatIf};
 use crate::release::{Release, Version};
+use crate::timeline::{Scenario, Step};
 use crate::upgrade::upgrade;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +39,16 @@ pub enum Query {
     Audit(String),
     /// An [`Upgrade`](crate::upgrade::Upgrade) to this release.
     Upgrade(Version),
+    /// The [`Agents`](crate::agents::Agents) of the profile.
+    Agents,
+    /// The public [`Trace`](crate::timeline::Trace) of these steps.
+    Simulate(Vec<Step>),
+    /// What is [`Playing`](super::Playing).
+    Play(Play),
+    /// The [`Scenario`] in these bytes, or why there is none.
+    Scenario(Vec<u8>),
+    /// These steps as a scenario's text, in YAML or else JSON, and whether anything in it is masked.
+    Export(Vec<Step>, bool),
     Complete(Cursor),
     Hover(Cursor),
     /// A rule's page, in Markdown.
@@ -73,6 +85,15 @@ impl Workspace {
             }
             Query::Fix(ask) => json(&plan(&loaded.session, ask)),
             Query::Grant(wishes) => json(&grant(&loaded.session, wishes).map_err(|error| error.to_string())),
+            Query::Agents => json(&loaded.with_last_good(|inspection| agents(inspection, &[]))),
+            Query::Simulate(steps) => json(&loaded.timeline(steps).trace()),
+            Query::Play(play) => json(&loaded.play(play)),
+            Query::Scenario(bytes) => json(&Scenario::read(bytes)),
+            Query::Export(steps, as_yaml) => {
+                let whole = Scenario::new(&loaded.session.launch.profile, steps.clone());
+                let shown = if loaded.session.reveal { whole.clone() } else { whole.masked() };
+                json(&(if *as_yaml { shown.to_yaml() } else { shown.to_json() }, shown != whole))
+            }
             Query::Complete(cursor) => json(&complete(&loaded.session, cursor)),
             Query::Hover(cursor) => json(&hover(&loaded.session, cursor)),
             Query::Rule(name) => json(&rule_named(name).map(|rule| rule.page())),
@@ -87,7 +108,7 @@ fn json(answer: &impl Serialize) -> String {
 impl Loaded {
     fn audit(&self, bundle: &str) -> Result<Audit, String> {
         let list = |evidence: &Evidence| {
-            if let Evidence::Tools(tools) = evidence { Some((None, tools.clone())) } else { None }
+            if let Evidence::Tools(tools) = evidence { Some(tools.clone()) } else { None }
         };
         let lists: Vec<_> = self.evidence.iter().filter_map(|(_, evidence)| list(evidence)).collect();
         audit(&self.session, bundle, std::slice::from_ref(&self.session.release), &lists)

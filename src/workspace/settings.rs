@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::compose::{Env, Launch};
+use crate::evidence::Evidence;
 use crate::files::path::Platform;
 use crate::js::StatedFacts;
 use crate::release::Version;
@@ -27,12 +28,22 @@ pub struct Settings {
     pub user_home: Option<String>,
     /// What plugins with unreadable code need and provide, by row id or module name.
     pub facts: BTreeMap<String, StatedFacts>,
+    /// What MCP servers answered to `tools/list`, by their names.
+    pub tool_lists: BTreeMap<String, String>,
     pub reveal: bool,
 }
 
 impl Settings {
     pub(super) fn home(&self) -> String {
         self.home.as_deref().and_then(absolute).unwrap_or_else(|| Launch::UNKNOWN_HOME.into())
+    }
+
+    pub(super) fn tool_lists(&self) -> Vec<Evidence> {
+        let list = |(server, text): (&String, &String)| match Evidence::recognise("", text.as_bytes())? {
+            Evidence::Tools(tools) => Some(Evidence::Tools(tools.of(Some(server)))),
+            _ => None,
+        };
+        self.tool_lists.iter().filter_map(list).collect()
     }
 
     pub(super) fn launch(&self, profile: &str, platform: Platform) -> Launch {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inspect } from "../../dist/api.js";
+import { agents, inspect, simulate } from "../../dist/api.js";
 import { startSite } from "./site.mjs";
 
 const PATCH = "profiles/web/cordis.patch.yml";
@@ -31,6 +31,23 @@ test("a variable is unknown until it is stated", async () => {
     "started",
     "failed",
   ]);
+});
+
+test("says who sees what, and plays steps", async () => {
+  const home = { files: {}, profile: "web" };
+  const { agents: all, lines } = await agents(home);
+  const seeing = (_, at) => lines.find(({ name }) => name === "run_code").cells[at].sees === "yes";
+  assert.deepEqual(
+    all.filter(seeing).map(({ preset }) => preset),
+    ["ptc"],
+  );
+  const off = { write: PATCH, text: "- {id: agent-loop, disabled: true}" };
+  const { frames } = await simulate(home, [{ createAgent: "a", preset: "minimal" }, off]);
+  assert.deepEqual(
+    frames.map(({ agents }) => Object.keys(agents)),
+    [[], ["a"], []],
+  );
+  await assert.rejects(simulate(home, [{ write: PATCH }]), /needs a `text`/);
 });
 
 test("rejects bad input, and works afterwards", async () => {

@@ -1,7 +1,7 @@
 // The page's and the JS API's part of `./dev bench`.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { inspect } from "../../dist/api.js";
+import { agents, inspect, simulate } from "../../dist/api.js";
 import { shows, startSite } from "./site.mjs";
 
 const FRAME_MS = 16;
@@ -68,6 +68,42 @@ async function wholeGraph() {
   return performance.now() - start;
 }
 
+const PATCH = "profiles/web/cordis.patch.yml";
+const AGENTS = Array.from({ length: 100 }, (_, at) => ({
+  createAgent: `agent-${at}`,
+  preset: ["standard", "ptc", "minimal", "cordis"][at % 4],
+}));
+/** The `at`th of each kind of step that is timed. None ends the agents. */
+const STEPS = {
+  "create an agent": (at) => ({ createAgent: `more-${at}` }),
+  "save a config": (at) => ({
+    write: PATCH,
+    text: `- {id: repeat-tool-reminder, config: {thresholds: [${at + 2}]}}`,
+  }),
+  "stop a provider": (at) => ({ write: PATCH, text: `- {id: web, disabled: ${at % 2 === 0}}` }),
+};
+
+/** In the page: the time from asking the worker for one more step until its answer has been parsed. */
+async function stepTimes([first, more]) {
+  const client = new globalThis.glue.Client(() => {});
+  client.open("[]");
+  const play = async (steps) => JSON.parse(await client.ask(JSON.stringify({ play: { steps, edited: [] } })));
+  await play(first);
+  const times = [];
+  for (let count = 1; count <= more.length; count++) {
+    const start = performance.now();
+    await play([...first, ...more.slice(0, count)]);
+    times.push(performance.now() - start);
+  }
+  return times.slice(10);
+}
+
+async function timed(call) {
+  const start = performance.now();
+  await call();
+  return performance.now() - start;
+}
+
 async function repeated(count, measure) {
   const times = [];
   while (times.length < count) times.push(await measure());
@@ -98,11 +134,21 @@ for (const [title, extra] of [
   show("page, whole graph painted", await repeated(7, () => page.evaluate(wholeGraph)), extra === 0 && 200);
   await page.context().close();
 
-  const api = async () => {
-    const start = performance.now();
-    await inspect({ files: { "profiles/web/cordis.patch.yml": patch }, profile: "web" });
-    return performance.now() - start;
-  };
-  show("JS API, inspect", (await repeated(30, api)).slice(5));
+  const home = { files: { [PATCH]: patch }, profile: "web" };
+  for (const [name, call] of Object.entries({ inspect, agents })) {
+    show(`JS API, ${name}`, (await repeated(30, () => timed(() => call(home)))).slice(5));
+  }
+}
+
+console.log("\nOne timeline step with 100 live agents");
+for (const [title, step] of Object.entries(STEPS)) {
+  const { page } = await site.open();
+  await page.getByTestId("paste").waitFor();
+  const more = Array.from({ length: 40 }, (_, at) => step(at));
+  show(`page, ${title}`, await page.evaluate(stepTimes, [AGENTS, more]), FRAME_MS);
+  await page.context().close();
+  const play = (steps) => timed(() => simulate({ files: {}, profile: "web" }, steps));
+  const each = async () => ((await play([...AGENTS, ...more])) - (await play(AGENTS))) / more.length;
+  show(`JS API, ${title}`, await repeated(5, each), FRAME_MS);
 }
 await site.stop();

@@ -1,23 +1,13 @@
-// The page as a user meets it. Every test also fails on a console error or a request to another origin.
+// The page as a user meets it.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { folderOf, paste, shows, startSite } from "./site.mjs";
+import { click, retype, scenarios } from "./scenario.mjs";
+import { folderOf, paste, shows } from "./site.mjs";
 
-const site = await startSite();
-after(() => site.stop());
-
-function scenario(name, steps, options) {
-  test(name, async () => {
-    const { page, faults } = await site.open(options);
-    await steps(page);
-    assert.deepEqual(faults, []);
-    await page.context().close();
-  });
-}
+const scenario = await scenarios();
 
 const model = (name) =>
   `- id: agent-default-model\n  config:\n    provider: deepseek-official\n    model: ${name}\n`;
@@ -30,13 +20,6 @@ const HOME = {
   ".dsh/cordis.patch.yml": model("theirs"),
   ".dsh/.credentials.yaml": "key: hunter2",
 };
-const click = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
-
-async function retype(page, text) {
-  await page.locator(".cm-content").click();
-  await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
-}
 
 function zipOf(files) {
   const root = folderOf(files);
@@ -212,7 +195,7 @@ scenario(
   { viewport: { width: 390, height: 800 } },
 );
 
-test("the page's policy refuses another origin", async () => {
+scenario("the page's policy refuses another origin", async (_, site) => {
   const { page } = await site.open();
   const other = site.url.replace("127.0.0.1", "localhost");
   const violated = page.evaluate(

@@ -128,10 +128,12 @@ impl Case {
         let checkout = self.checkout();
         let program = self.dsh.command().into_iter().map(|word| json!(word));
         job["command"] = program.chain(self.launch_options().into_iter().map(Value::from)).collect();
-        let script = if mode == "play" { vec!["play.py"] } else { vec!["record.py", mode] };
+        let script =
+            if mode == "play" { vec!["tests.oracle.play"] } else { vec!["tests.oracle.record", mode] };
         let mut recorder = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
-            .arg(in_repository("tests/oracle").join(script[0]))
-            .args(&script[1..])
+            .current_dir(in_repository(""))
+            .arg("-m")
+            .args(script)
             .arg(checkout.root())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

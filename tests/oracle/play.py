@@ -1,6 +1,6 @@
 """Plays a scenario on the real DSH and prints its frames as JSON, which `tests/common` caches.
 
-    play.py ROOT < {"command": [...], "args": [...], "env": {...}, "steps": [...]}
+    python -m tests.oracle.play ROOT < {"command": [...], "args": [...], "env": {...}, "steps": [...]}
 
 The DSH home is `ROOT/case/home`, with the working directory in `project` and the user's home in `user`.
 Each frame lists all rows. `load` is a number that changes whenever a row's plugin starts.
@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from record import TIMEOUT_S, Json, environment, own_network
+from tests.oracle.record import TIMEOUT_S, Json, environment, own_network
 
 PLAYER = Path(__file__).with_name("player.mjs")
 ACTIONS = {"createAgent": "create", "switchAgent": "switch", "disposeAgent": "dispose"}

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 pub mod common;
 
+mod agents;
 mod audit;
 mod boot;
 mod cases;

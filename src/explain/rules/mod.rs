@@ -12,12 +12,14 @@ mod expression_outcome;
 mod expression_value;
 mod failed_in_run;
 mod group_disabled;
+mod hidden_by_preset;
 mod incompatible_row;
 mod incompatible_version;
 mod invalid_config;
 mod invalid_manifest;
 mod isolated_service;
 mod launcher_override;
+mod mcp_transport;
 mod merge_key;
 mod missing_service;
 mod module_not_found;
@@ -35,17 +37,22 @@ mod row_disabled;
 mod same_as_before;
 mod setting_wins;
 mod settings_import;
+mod skill_dropped;
+mod skill_shadowed;
+mod skill_unread;
 mod stalls;
 mod string_not_boolean;
 mod unknown_id;
 mod unknown_key;
 mod unknown_profile;
 mod unknown_state;
+mod unused_realm;
 mod version_conflict;
 mod wrong_encoding;
 mod wrong_file;
 mod yaml_syntax;
 
+pub use skill_dropped::dropped_skill;
 pub(super) use stalls::put_slips_first;
 pub use wrong_file::not_a_layer;
 
@@ -105,6 +112,13 @@ pub static RULES: &[&Rule] = &[
     // It changes something, and nothing else.
     &same_as_before::RULE,
     &config_replaced::RULE,
+    // It reaches the agents.
+    &hidden_by_preset::RULE,
+    &mcp_transport::RULE,
+    &unused_realm::RULE,
+    &skill_unread::RULE,
+    &skill_dropped::RULE,
+    &skill_shadowed::RULE,
 ];
 
 /// The findings for those faults of the profile and its layers that `describe` has words for.

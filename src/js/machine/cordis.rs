@@ -112,7 +112,9 @@ impl Machine<'_> {
                 let Some(name) = first.text() else {
                     return Val::unknown(Types::ANY, self.located("it reads a service"));
                 };
-                let injected = self.record.injects.iter().flatten().any(|it| it == name);
+                // No agent is made without these two.
+                let injected = self.record.injects.iter().flatten().any(|it| it == name)
+                    || (context.is_agents && matches!(name, "tools" | "systemPrompt"));
                 let test = if injected { true.into() } else { Term::Present(name.into()) };
                 let prefix = if context.is_agents { OF_AGENT } else { "" };
                 return Val::either(&test, Val::Service(format!("{prefix}{name}").into()), Val::UNDEFINED);

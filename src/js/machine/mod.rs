@@ -79,6 +79,11 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Whether the code is DSH's own.
+    fn reads_catalog(&self) -> bool {
+        self.reader.is_some_and(|reader| reader.names_packages)
+    }
+
     fn tick(&mut self) -> u32 {
         self.clock += 1;
         self.clock

@@ -111,7 +111,7 @@ impl Machine<'_> {
         }
         if !as_library {
             self.announce_agent();
-            let is_shipped = self.reader.is_some_and(|reader| reader.names_packages);
+            let is_shipped = self.reads_catalog();
             let (unread, effects) = (self.unread_registration(), &mut self.record.effects);
             let unfollowed = effects.registers.more.clone().filter(|_| !is_shipped);
             effects.more_for_agents = effects.more_for_agents.take().or(unread).or(unfollowed);

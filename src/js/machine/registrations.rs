@@ -180,7 +180,7 @@ impl Machine<'_> {
         };
         let unknown = Term::opaque(Types::BOOL, self.located("its text is computed for each request"));
         // What the function reads may change while DSH runs. For DSH's own, the tests show that it does not.
-        if !closure.function.mentions.is_empty() && self.reader.is_none_or(|reader| !reader.names_packages) {
+        if !closure.function.mentions.is_empty() && !self.reads_catalog() {
             return vec![(Detail::Empty, unknown)];
         }
         let mut read = |is_seen: bool| {
@@ -203,7 +203,7 @@ impl Machine<'_> {
     /// Tells the plugin's listeners of one agent. Only what they register is kept.
     pub(super) fn announce_agent(&mut self) {
         let listeners = std::mem::take(&mut self.record.registering.listeners);
-        if self.unread_registration().is_none() {
+        if self.reads_catalog() && self.unread_registration().is_none() {
             return;
         }
         let before = self.record.effects.clone();
@@ -223,12 +223,12 @@ impl Machine<'_> {
 
     /// Why the plugin may give agents more than was noted: its files register somewhere that was not reached.
     pub(super) fn unread_registration(&self) -> Option<String> {
-        let (first, reader) = (self.sources.first()?, self.reader?);
+        let first = self.sources.first()?;
         let package =
             |path: &str| path.rfind("/node_modules/").map(|at| path[at..].split('/').take(4).collect());
         let own: Option<String> = package(&first.path);
         // In a catalog, the packages that a plugin imports are read along with it.
-        let sources = self.sources.iter().filter(|it| !reader.names_packages || package(&it.path) == own);
+        let sources = self.sources.iter().filter(|it| !self.reads_catalog() || package(&it.path) == own);
         sources.into_iter().find_map(|source| {
             let is_unread = |at: &&u32| !self.registered_at.contains(&(source.path.clone(), **at));
             let place = source.place(*source.program.registrations.iter().find(is_unread)?);

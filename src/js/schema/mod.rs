@@ -8,6 +8,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::Data;
+use crate::yaml::Value;
 pub use validate::{Invalid, Validation, Verdict, validate};
 
 /// What one value of a config must be.
@@ -139,4 +140,20 @@ impl Schema {
             Kind::Unknown(_) => "…".into(),
         }
     }
+}
+
+/// Whether two configs differ only in fields that change without a restart.
+pub fn differ_in_place(a: Option<&Value>, b: Option<&Value>, schema: Option<&Schema>) -> bool {
+    let fields = match schema {
+        Some(schema) if schema.volatile => return true,
+        Some(Schema { kind: Kind::Object(fields), .. }) => fields,
+        _ => return a == b,
+    };
+    let empty = Value::map::<&str>([]);
+    let [a, b] = [a, b].map(|value| value.filter(|value| !value.is_null()).unwrap_or(&empty));
+    let (Some(left), Some(right)) = (a.as_plain_map(), b.as_plain_map()) else { return a == b };
+    left.keys().chain(right.keys()).all(|key| {
+        let field = fields.iter().find(|(name, _)| name == key).map(|(_, schema)| &**schema);
+        differ_in_place(a.get(key), b.get(key), field)
+    })
 }

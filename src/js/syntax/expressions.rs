@@ -201,9 +201,15 @@ impl Lowering {
         self.names.says_plugin |=
             matches!(callee, E::StaticMemberExpression(it) if it.property.name == "plugin");
         if let E::StaticMemberExpression(method) = callee {
-            let service = match &method.object {
+            let service = match method.object.get_inner_expression() {
                 E::Identifier(it) => Some(it.name.as_str()),
                 E::StaticMemberExpression(it) => Some(it.property.name.as_str()),
+                // As in `ctx.get('tools')`.
+                E::CallExpression(it)
+                    if let Some(ast::Argument::StringLiteral(name)) = it.arguments.first() =>
+                {
+                    name.value.as_str()
+                }
                 _ => None,
             };
             let gives_agents = matches!(

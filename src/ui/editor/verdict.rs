@@ -52,6 +52,7 @@ fn details(state: State, verdict: &EditReport) -> AnyView {
             {fix}
         </div>
         {verdict.message.as_ref().map(|message| sentence("", message))}
+        {verdict.takes_hold.map(|when| sentence("muted", &format!("saved while DSH runs, it {}.", when.words(verdict.ends_agents))))}
         <p class="about">{links(&verdict.links)}</p>
         {verdict.help.as_ref().map(|help| sentence("help", help))}
         <ol class="trail" aria-label="Stages">{verdict.trail.iter().map(passage).collect_view()}</ol>

@@ -3,6 +3,7 @@
 mod compare;
 mod generate;
 mod published;
+mod resolution;
 mod scenarios;
 mod unknowns;
 

@@ -3,7 +3,10 @@
 mod compare;
 mod generate;
 mod lifecycle;
-mod story;
+mod presets;
+mod reloads;
+mod scenarios;
+pub mod story;
 
 use crate::common::{Dsh, check_together, require, sweep};
 use story::Story;
