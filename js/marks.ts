@@ -55,17 +55,20 @@ class Label extends WidgetType {
 
   override toDOM(): HTMLElement {
     const { tone, label, link } = this.mark;
-    const element = span(`mark ${tone}`, label);
-    if (link)
-      element.append(
-        " ",
-        Object.assign(document.createElement("a"), { textContent: link[0], href: link[1] }),
-      );
+    const element = span(`mark ${tone}`, "");
+    // A browser that replaces a selection may copy the nodes after it, and the editor would take their
+    // text for the user's. A shadow tree is not copied.
+    const words = element.attachShadow({ mode: "open" });
+    words.append(label);
+    if (link) {
+      const [textContent, href] = link;
+      words.append(" ", Object.assign(document.createElement("a"), { textContent, href, part: "link" }));
+    }
     return element;
   }
 
-  override ignoreEvent({ target }: Event): boolean {
-    return target instanceof HTMLAnchorElement;
+  override ignoreEvent(event: Event): boolean {
+    return event.composedPath()[0] instanceof HTMLAnchorElement;
   }
 }
 

@@ -48,6 +48,8 @@ scenario("a broken save leaves the last good tree, and the mended one applies", 
   await click(page, "Record this save");
   await shows(page, "frame", "the last good tree runs on");
   await shows(page, "frame", "Activated: no");
+  // The verdict's words stand on the last line, and must not become part of the new text.
+  await shows(page, "editor", "syntax error");
 
   await retype(page, reminder("[4, 9]"));
   await shows(page, "pending-save", "now: applied");
@@ -87,7 +89,7 @@ scenario("a dropped skill is mended, and a pasted list gives a server its tools"
   await openHome(page, join(home, ".dsh"), "agents");
   await page.getByTestId("agents").getByRole("button", { name: "Fix…" }).click();
   await page.getByRole("button", { name: "Apply" }).first().click();
-  await page.getByRole("button", { name: "Skills" }).click();
+  await page.getByRole("button", { name: /^Skills/ }).click();
   await page.getByRole("button", { name: "code-review for standard: preset" }).waitFor();
 
   await page.getByText("Paste its answer").click();

@@ -24,7 +24,7 @@ const rows = (count) =>
 
 /** In the page: the time from each key press until the first line's verdict has changed in the DOM. */
 function watchVerdicts() {
-  const label = () => document.querySelector(".cm-content .mark")?.textContent;
+  const label = () => document.querySelector(".cm-content .mark")?.shadowRoot.textContent;
   let [pressed, before] = [0, ""];
   globalThis.times = [];
   const onKey = (event) => {
