@@ -1,9 +1,22 @@
 // The JS API. `docs/api.md` describes it.
 
 import { drive, type EngineClass, hostPlatform, loadEngine, perform } from "./engine.ts";
-import type { Agents, InspectOptions, Report, Step, Trace } from "./types.d.ts";
+import { Runner } from "./gene-runner.ts";
+import type {
+  Agents,
+  GeneRun,
+  InspectOptions,
+  Limits,
+  Receipt,
+  Report,
+  Step,
+  Suite,
+  Trace,
+  Verification,
+} from "./types.d.ts";
 
 let loading: Promise<EngineClass> | undefined;
+const runner = new Runner();
 
 export function inspect(options: InspectOptions): Promise<Report> {
   return ask(options, "report");
@@ -15,6 +28,33 @@ export function agents(options: InspectOptions): Promise<Agents> {
 
 export function simulate(options: InspectOptions, steps: Step[]): Promise<Trace> {
   return ask(options, { simulate: steps });
+}
+
+export async function runGene(wasm: Uint8Array, input: unknown, limits: Limits = {}): Promise<GeneRun> {
+  const bytes = new TextEncoder().encode(JSON.stringify(input ?? null));
+  return JSON.parse(await runner.call("run", module(wasm), bytes, JSON.stringify(limits)));
+}
+
+export async function rankGenes(
+  genes: Record<string, Uint8Array>,
+  suite: Suite,
+  limits: Limits = {},
+): Promise<Receipt> {
+  const modules = new Map(Object.entries(genes).map(([name, wasm]) => [name, module(wasm)]));
+  return JSON.parse(
+    await runner.call("rank", modules, JSON.stringify(suite ?? null), JSON.stringify(limits)),
+  );
+}
+
+export async function verifyReceipt(receipt: Receipt | string): Promise<Verification> {
+  const text = typeof receipt === "string" ? receipt : JSON.stringify(receipt ?? null);
+  return JSON.parse(await runner.call("verify", text));
+}
+
+function module(wasm: Uint8Array): Uint8Array {
+  if (!ArrayBuffer.isView(wasm) || wasm.BYTES_PER_ELEMENT !== 1)
+    throw new TypeError("a Gene's module must be a Uint8Array");
+  return wasm;
 }
 
 async function ask<Answer>(options: InspectOptions, query: string | object): Promise<Answer> {

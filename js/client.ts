@@ -1,8 +1,9 @@
 // The page's handle on the worker. It keeps what it has told the worker, and tells a new one again after a crash.
 
-import { type Call, drive, type EntryWant, siteUrl } from "./engine.ts";
+import { type Call, drive, type EntryWant } from "./engine.ts";
 import type { Folder } from "./folder.ts";
 import type { Picked } from "./pick.ts";
+import { siteWorker } from "./site.ts";
 import type { Reply } from "./worker.ts";
 
 export class Client {
@@ -99,9 +100,7 @@ export class Client {
   }
 
   private spawn(): Worker {
-    // Only a worker made from a blob inherits the page's Content-Security-Policy.
-    const source = new Blob([`import ${JSON.stringify(siteUrl("worker.js"))};`], { type: "text/javascript" });
-    const worker = new Worker(URL.createObjectURL(source), { type: "module" });
+    const worker = siteWorker("worker.js");
     worker.onerror = (): void => this.failAll("the page's worker could not be started");
     worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
       this.waiting.shift()?.(data);

@@ -4,6 +4,7 @@ import { autocompletion, type CompletionContext, type CompletionResult } from "@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { javascript } from "@codemirror/lang-javascript";
 import { json } from "@codemirror/lang-json";
+import { wast } from "@codemirror/lang-wast";
 import { yaml } from "@codemirror/lang-yaml";
 import { syntaxHighlighting } from "@codemirror/language";
 import { searchKeymap } from "@codemirror/search";
@@ -29,6 +30,12 @@ interface Completions {
   to: number;
   items: { label: string; insert: string; detail: string | null; description: string | null }[];
 }
+
+const LANGUAGES: [RegExp, () => Extension][] = [
+  [/\.json$/i, json],
+  [/\.[cm]?[jt]s$/i, javascript],
+  [/\.wat$/i, wast],
+];
 
 export class Editor {
   private readonly view: EditorView;
@@ -101,7 +108,7 @@ export class Editor {
   }
 
   private fresh(name: string, doc: string, isLocked: boolean): EditorState {
-    const language = /\.json$/i.test(name) ? json : /\.[cm]?[jt]s$/i.test(name) ? javascript : yaml;
+    const language = LANGUAGES.find(([ending]) => ending.test(name))?.[1] ?? yaml;
     const labelled = EditorView.contentAttributes.of({ "aria-label": name });
     return EditorState.create({
       doc,

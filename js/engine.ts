@@ -1,7 +1,6 @@
 // Loads the WebAssembly engine and its catalogs. `src/bin/engine/main.rs` is the other side of these types.
 
-/** Names this build, so that no cache mixes its files with another's. */
-declare const BUILD: string;
+import { loadProgram, siteBytes } from "./site.ts";
 
 export interface Bytes {
   readonly size: number;
@@ -39,29 +38,8 @@ type Sendable<A> = { [I in keyof A]: Bytes extends A[I] ? Exclude<A[I], Bytes> |
 export type EntryWant = { input: number; need: "read" | "kind" | "list"; path: string };
 export type Want = { catalog: string } | EntryWant;
 
-export function siteUrl(path: string): URL {
-  return new URL(`${path}?${BUILD}`, import.meta.url);
-}
-
-async function siteBytes(path: string): Promise<Uint8Array> {
-  const url = siteUrl(path);
-  if (url.protocol === "file:") return (await import("node:fs/promises")).readFile(url);
-  const response = await fetch(url);
-  const hint = path.startsWith("catalogs/") ? "; `./dev serve --all-releases` builds every catalog" : "";
-  if (!response.ok) throw new Error(`this site has no ${path} (status ${response.status})${hint}`);
-  return new Uint8Array(await response.arrayBuffer());
-}
-
-let instances = 0;
-
-/** A new instance each time, as one that has trapped is of no more use. */
 export async function loadEngine(): Promise<EngineClass> {
-  const [module, wasm] = await Promise.all([
-    import(`${siteUrl("engine.js")}#${instances++}`),
-    siteBytes("engine_bg.wasm"),
-  ]);
-  await module.default({ module_or_path: wasm });
-  return module.Engine;
+  return (await loadProgram<{ Engine: EngineClass }>("engine")).Engine;
 }
 
 /** Asks, fetches what the engine wants, and asks again until it answers. */

@@ -3,10 +3,11 @@
 import { Client } from "./client.ts";
 import { Editor } from "./editor.ts";
 import { hostPlatform } from "./engine.ts";
+import { GeneDesk } from "./gene-desk.ts";
 import { chosen, copy, download, dropped, pickFolder } from "./pick.ts";
 
 Object.assign(globalThis, {
-  glue: { Client, Editor, chosen, copy, download, dropped, hostPlatform, pickFolder },
+  glue: { Client, Editor, GeneDesk, chosen, copy, download, dropped, hostPlatform, pickFolder },
 });
 
 const { js = "", wasm = "" } = document.querySelector<HTMLElement>("script[data-wasm]")?.dataset ?? {};

@@ -239,3 +239,62 @@ export interface Called {
   sessionListed?: boolean;
   sameIdAgain?: string;
 }
+
+export interface Limits {
+  fuel?: number;
+  memoryBytes?: number;
+  tableElements?: number;
+  timeoutMs?: number;
+}
+
+export type GeneOutcome =
+  "ok" | "refused" | "out-of-fuel" | "trap" | "memory-limit" | "stack-overflow" | "timeout" | "host-failure";
+
+export interface GeneRun {
+  outcome: GeneOutcome;
+  /** With `fuel`, only when the outcome is `ok`. Any other has a `reason`. */
+  output?: unknown;
+  fuel?: number;
+  reason?: string;
+  /** False if another machine might give another outcome. */
+  reproducible: boolean;
+  logs: { level: "debug" | "info" | "warning" | "error" | "stderr"; text: string }[];
+  warnings: string[];
+}
+
+/** Rotifer's `testsuite.json`. */
+export interface Suite {
+  testCases: { input: unknown; expectedOutput?: unknown; expectedSchema?: unknown; timeout?: number }[];
+}
+
+export interface Receipt {
+  format: 1;
+  /** Best first. `module` and `output` are SHA-256 hashes. */
+  ranking: {
+    name: string;
+    id: string | null;
+    module: string;
+    passed: number;
+    fuel: number;
+    fitness: number;
+    cases: { passed: boolean; outcome: GeneOutcome; fuel: number | null; output: string | null }[];
+  }[];
+  unranked: { name: string; reason: string }[];
+  rules: string;
+  limits: Required<Limits>;
+  context: object;
+  suiteHash: string;
+  suite: Suite;
+  genes: { name: string; phenotype: unknown; module?: string }[];
+  /** In base64, by their hashes. */
+  modules: Record<string, string>;
+}
+
+export interface Verification {
+  verified: boolean;
+  differences: string[];
+}
+
+export function runGene(wasm: Uint8Array, input: unknown, limits?: Limits): Promise<GeneRun>;
+export function rankGenes(genes: Record<string, Uint8Array>, suite: Suite, limits?: Limits): Promise<Receipt>;
+export function verifyReceipt(receipt: Receipt | string): Promise<Verification>;

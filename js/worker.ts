@@ -1,8 +1,9 @@
 // Keeps the engine off the page's thread.
 
 import { type Bytes, type Call, loadEngine, perform } from "./engine.ts";
+import { type Failure, failure } from "./site.ts";
 
-export type Reply = { value: unknown } | { error: string; isFatal: boolean };
+export type Reply = { value: unknown } | Failure;
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
@@ -20,10 +21,6 @@ self.onmessage = async ({ data }: MessageEvent<Call[]>): Promise<void> => {
   try {
     self.postMessage({ value: perform(await loading, data, adapt) } satisfies Reply);
   } catch (error) {
-    const isFatal = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
-    self.postMessage({
-      error: error instanceof Error ? error.message : String(error),
-      isFatal,
-    } satisfies Reply);
+    self.postMessage(failure(error) satisfies Reply);
   }
 };

@@ -6,6 +6,8 @@ pub mod limits;
 
 pub mod files;
 
+pub mod gene;
+
 pub mod yaml;
 
 pub mod secrets;

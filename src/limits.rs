@@ -120,3 +120,26 @@ pub const COPIED_FILES: usize = 64;
 
 /// Places in one log where one of DSH's messages is looked into. A failed start names each row at most a few times.
 pub const LOG_MATCHES: usize = 5_000;
+
+/// A Gene's input, and its output. Host calls move any amount of data for one unit of fuel.
+pub const GENE_IO_BYTES: usize = 16 << 20;
+
+/// What is kept of one run's logs.
+pub const GENE_LOG_BYTES: usize = 64 << 10;
+
+/// A Gene's stack, as its frames are weighed. Engines have about 500 KB.
+pub const GENE_STACK_BYTES: i64 = 384 << 10;
+
+/// The most that the limits on one run's time and on a table can be raised to.
+pub const GENE_MILLISECONDS: u32 = 600_000;
+pub const GENE_TABLE_ELEMENTS: u64 = 1_000_000;
+
+/// Cases in one suite.
+pub const GENE_CASES: usize = 10_000;
+
+/// Compiled modules that are kept.
+pub const GENE_CACHED_MODULES: usize = 32;
+
+/// Folders that are searched for Genes, in all and inside one another.
+pub const GENE_FOLDERS: usize = 5_000;
+pub const GENE_DEPTH: usize = 8;

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.oracle import record
-from tools import browser, releases, site
+from tools import browser, genes, releases, site
 from tools.releases import Release
 from tools.shell import StepError, Word, run
 
@@ -185,4 +185,10 @@ def page() -> None:
     run("node", "tests/browser/bench.mjs", env={"CHROMIUM": chromium})
 
 
-PARTS = {"cli": command_line, "page": page}
+def gene_runs() -> None:
+    env = {"CHROMIUM": browser.chromium()} | genes.test_tools()
+    site.build(releases.pinned(), site.build_cli("release"))
+    run("node", "tests/browser/bench-genes.mjs", env=env)
+
+
+PARTS = {"cli": command_line, "page": page, "genes": gene_runs}

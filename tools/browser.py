@@ -1,8 +1,6 @@
-"""Finds or installs a Chromium for the browser tests."""
+"""Finds or installs a Chromium and a Firefox for the browser tests."""
 
 import os
-import sys
-from contextlib import suppress
 from pathlib import Path
 
 from tools import toolchain
@@ -28,13 +26,6 @@ def downloaded() -> str | None:
     return find(path) if path else None
 
 
-def install_with_apt() -> None:
-    if sys.platform == "linux" and os.geteuid() == 0 and find("apt-get"):
-        with suppress(StepError):
-            run("apt-get", "update", "-qq")
-            run("apt-get", "install", "-qq", "chromium", env={"DEBIAN_FRONTEND": "noninteractive"})
-
-
 def chromium() -> str:
     toolchain.npm_packages()
     if chosen := os.environ.get("CHROMIUM"):
@@ -42,9 +33,23 @@ def chromium() -> str:
             return found
         raise StepError(f"CHROMIUM is set to `{chosen}`, which is not a program")
     if not installed():
-        install_with_apt()
+        toolchain.apt_install("chromium")
     if not installed():
         run("playwright-core", "install", "chromium", failure=f"cannot fetch a browser; {ADVICE}")
     if found := installed():
         return found
     raise StepError(f"no browser was found; {ADVICE}")
+
+
+def firefox() -> str:
+    """Any ordinary build will do: the test only gives it an address."""
+    places: list[Word] = [os.environ.get("FIREFOX", "firefox-esr"), "firefox"]
+    places += [
+        "/Applications/Firefox.app/Contents/MacOS/firefox",
+        "C:/Program Files/Mozilla Firefox/firefox.exe",
+    ]
+    if not any(map(find, places)):
+        toolchain.apt_install("firefox-esr")
+    if found := next(filter(None, map(find, places)), None):
+        return found
+    raise StepError("Firefox was not found; install it, or set FIREFOX to its path")

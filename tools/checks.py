@@ -2,7 +2,7 @@
 
 import sys
 
-from tools import browser, pnpm, releases, site, toolchain
+from tools import browser, genes, pnpm, releases, site, toolchain
 from tools.shell import ROOT, run
 
 
@@ -10,11 +10,14 @@ def lint() -> None:
     toolchain.rust_linters()
     toolchain.wasm_target()
     toolchain.npm_packages()
-    python = toolchain.python_linters()
+    python = toolchain.python_packages()
     web = ["--target", toolchain.WASM, "--no-default-features", "--features", "web"]
     run("cargo", "fmt", "--check")
     for options in ([], web):
         run("cargo", "clippy", "--locked", "--all-targets", *options, "--", "-D", "warnings")
+    for crate, (options, env) in genes.crates().items():
+        run("cargo", "fmt", "--check", cwd=crate)
+        run("cargo", "clippy", "--locked", *options, "--", "-D", "warnings", cwd=crate, env=env)
     run(python, "-m", "ruff", "format", "--check")
     run(python, "-m", "ruff", "check")
     run(python, "-m", "mypy")
@@ -30,10 +33,11 @@ def rust() -> None:
 
 
 def in_browser() -> None:
-    chromium = browser.chromium()
+    env = {"CHROMIUM": browser.chromium(), "FIREFOX": browser.firefox(), "PYTHON": sys.executable}
+    env |= genes.test_tools()
     site.build(releases.pinned(), site.build_cli("debug"))
     tests = sorted(file.relative_to(ROOT) for file in (ROOT / "tests/browser").glob("*.test.mjs"))
-    run("node", "--test", *tests, env={"CHROMIUM": chromium, "PYTHON": sys.executable})
+    run("node", "--test", *tests, env=env)
 
 
 PARTS = {"lint": lint, "rust": rust, "browser": in_browser}

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from tools import toolchain
+from tools import genes, toolchain
 from tools.releases import Release
 from tools.shell import EXE, ROOT, TARGET, StepError, run
 
@@ -21,10 +21,11 @@ def build_cli(profile: Literal["debug", "release"]) -> Path:
 
 
 def prepare(releases: list[Release], cli: Path) -> None:
-    """Install Trunk's tools and write the catalogs. Only a site with the CLI's sources can read them."""
+    """Install Trunk's tools, and write the example Genes and the catalogs, with a CLI of the same sources."""
     for release in releases:
         release.install()
     toolchain.site_tools()
+    genes.examples()
     shutil.rmtree(CATALOGS, ignore_errors=True)
     CATALOGS.mkdir(parents=True)
     for release in releases:

@@ -1,5 +1,6 @@
 """Installs the build tools and linters that are missing. Rust and Node.js are the user's to install."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -19,10 +20,10 @@ def rustup_add(kind: str, name: str) -> None:
     run("rustup", kind, "add", name, failure=f"cannot install Rust's {name} {kind}")
 
 
-def wasm_target() -> None:
-    folder = ask("rustc", "--print", "target-libdir", "--target", WASM)
+def wasm_target(target: str = WASM) -> None:
+    folder = ask("rustc", "--print", "target-libdir", "--target", target)
     if not (folder and Path(folder).is_dir()):
-        rustup_add("target", WASM)
+        rustup_add("target", target)
 
 
 def rust_linters() -> None:
@@ -82,9 +83,29 @@ def pip() -> list[str]:
     return [python, "-m", "pip", "--disable-pip-version-check"]
 
 
-def python_linters() -> Path:
-    """An interpreter that has ruff and mypy."""
+def python_packages() -> Path:
+    """An interpreter that has ruff, mypy and wasmtime."""
     python = private_python()
-    command = ["-m", "pip", "--disable-pip-version-check", "install", "--quiet", "-r", "tools/linters.txt"]
-    run(python, *command, failure="cannot install ruff and mypy")
+    command = [
+        "-m",
+        "pip",
+        "--disable-pip-version-check",
+        "install",
+        "--quiet",
+        "-r",
+        "tools/requirements.txt",
+    ]
+    run(python, *command, failure="cannot install ruff, mypy and wasmtime")
     return python
+
+
+def apt_install(*packages: str) -> bool:
+    """Install Debian's packages where that needs no password, and tell whether it worked."""
+    if sys.platform != "linux" or os.geteuid() != 0 or not find("apt-get"):
+        return False
+    try:
+        run("apt-get", "update", "-qq")
+        run("apt-get", "install", "-qq", *packages, env={"DEBIAN_FRONTEND": "noninteractive"})
+    except StepError:
+        return False
+    return True

@@ -9,7 +9,8 @@ use super::{Agreement, Comparison};
 use crate::boot::module_key;
 use crate::compose::{Composition, Layer, PastedDump, Written};
 use crate::explain::listed;
-use crate::inspect::{Inspection, diff};
+use crate::files::diff;
+use crate::inspect::Inspection;
 use crate::release::Release;
 use crate::yaml::{self, Node, Value};
 

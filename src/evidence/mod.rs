@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::boot::Observed;
 use crate::compose::{PastedDump, compose, is_dump};
-use crate::inspect::{DiffLine, Inspection, Location, Outcome, Session};
+use crate::files::DiffLine;
+use crate::inspect::{Inspection, Location, Outcome, Session};
 use crate::yaml;
 use inventory::Inventory;
 pub use log::{Log, Symptom};

@@ -110,7 +110,8 @@ fn could_matter(name: &str) -> bool {
     let extension = path::name(name).rsplit('.').next().unwrap_or_default();
     let is_session =
         name.split('/').take_while(|part| *part != "node_modules").any(|part| part == "sessions");
-    READ.contains(&extension) && !name.ends_with(".d.ts") && !is_session && !is_credentials(name)
+    let is_gene = matches!(extension, "wasm" | "wat") && !name.contains("node_modules/");
+    (READ.contains(&extension) || is_gene) && !name.ends_with(".d.ts") && !is_session && !is_credentials(name)
 }
 
 /// Reads at most `size` bytes, whatever the entry really inflates to.

@@ -3,6 +3,7 @@
 //! Paths are absolute and normalised, with `/` on every platform (see [`path`]).
 
 pub mod archive;
+mod diff;
 mod index;
 mod lines;
 mod memory;
@@ -13,6 +14,7 @@ mod source;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use diff::{DiffLine, diff};
 pub use index::{Index, Store};
 pub use lines::Lines;
 pub use memory::Memory;

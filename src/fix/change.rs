@@ -6,7 +6,8 @@ use similar::{Algorithm, DiffOp, capture_diff_slices, group_diff_ops};
 use crate::compose::Document;
 use crate::explain::excerpt;
 use crate::files::Content;
-use crate::inspect::{DiffLine, Session};
+use crate::files::DiffLine;
+use crate::inspect::Session;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FileChange {

@@ -16,7 +16,7 @@ pub use contents::{Found, find_home, recognise};
 pub use contrast::{Consequences, StateChange};
 pub use plugin::{PluginDetail, ServiceFact};
 pub use report::{EditReport, FindingReport, LayerReport, LayerState, LinkReport, Location, Outcome, Report};
-pub use steps::{Change, DiffLine, RowDiff, StepView, TreeRow, diff};
+pub use steps::{Change, RowDiff, StepView, TreeRow};
 pub use timing::TakesHold;
 pub use why::{Answer, Target, WhyError};
 

@@ -1,10 +1,10 @@
 //! The tree as it stands after one layer, and what that layer changed.
 
 use serde::{Deserialize, Serialize};
-use similar::{ChangeTag, TextDiff};
 
 use super::{Inspection, RowState};
 use crate::compose::{END, LayerId, Rows, Step, Written};
+use crate::files::{DiffLine, diff};
 use crate::yaml::{self, Value};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,9 +45,6 @@ pub struct RowDiff {
     pub change: Change,
     pub lines: Vec<DiffLine>,
 }
-
-/// A line under its sign: `+`, `-`, a space, or `…` for lines left out.
-pub type DiffLine = (char, String);
 
 impl Inspection<'_> {
     /// The step at which the tree stands after `layer`, or after all layers.
@@ -104,24 +101,4 @@ impl Inspection<'_> {
         let value = self.context().safe(&[""; 0], &self.composition.tree.value(row, at));
         yaml::write(&Value::list([value])) + "\n"
     }
-}
-
-/// The lines that differ, with a few around them.
-pub fn diff(before: &str, after: &str) -> Vec<DiffLine> {
-    let diff = TextDiff::from_lines(before, after);
-    let mut lines = Vec::new();
-    for group in diff.grouped_ops(3) {
-        if group.first().is_some_and(|first| first.old_range().start > 0) {
-            lines.push(('…', String::new()));
-        }
-        lines.extend(group.iter().flat_map(|op| diff.iter_changes(op)).map(|change| {
-            let sign = match change.tag() {
-                ChangeTag::Equal => ' ',
-                ChangeTag::Delete => '-',
-                ChangeTag::Insert => '+',
-            };
-            (sign, change.value().trim_end_matches(['\r', '\n']).to_owned())
-        }));
-    }
-    lines
 }

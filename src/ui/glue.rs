@@ -42,6 +42,16 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn destroy(this: &Editor);
 
+    #[derive(Clone)]
+    pub type GeneDesk;
+
+    #[wasm_bindgen(constructor)]
+    pub fn new(on_run: JsValue) -> GeneDesk;
+    #[wasm_bindgen(method)]
+    pub fn ask(this: &GeneDesk, request: &str, picked: js_sys::Array) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn stop(this: &GeneDesk);
+
     pub fn dropped(transfer: &DataTransfer) -> Promise;
     pub fn chosen(input: &HtmlInputElement) -> js_sys::Array;
     #[wasm_bindgen(js_name = pickFolder)]

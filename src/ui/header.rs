@@ -26,6 +26,7 @@ pub fn Header() -> impl IntoView {
                 <input type="checkbox" prop:checked=move || state.settings.read().reveal on:change=reveal />
                 "Show secrets"
             </label>
+            {button("", "Genes", move || state.selection.show_genes(true))}
         </header>
     }
 }

@@ -8,6 +8,7 @@ mod drafts;
 mod editor;
 mod evidence;
 mod examples;
+mod genes;
 mod glue;
 mod graph;
 mod header;
@@ -41,10 +42,12 @@ fn App() -> impl IntoView {
     let is_loaded = Memo::new(move |_| state.view.read().is_some());
     view! {
         <open::DropTarget />
-        <Show when=move || is_loaded.get() fallback=start::Start>
-            <header::Header />
-            <answer::Answer />
-            <Workbench />
+        <Show when=move || !state.selection.is_genes.get() fallback=genes::Genes>
+            <Show when=move || is_loaded.get() fallback=start::Start>
+                <header::Header />
+                <answer::Answer />
+                <Workbench />
+            </Show>
         </Show>
         <dialog::Dialogs />
         <widgets::Notices />

@@ -10,6 +10,8 @@ use web_sys::UrlSearchParams;
 
 #[derive(Clone, Copy)]
 pub struct Selection {
+    /// Whether the Genes screen shows in place of all else.
+    pub is_genes: RwSignal<bool>,
     pub tab: RwSignal<Tab>,
     pub file: RwSignal<Option<String>>,
     pub line: RwSignal<u32>,
@@ -46,8 +48,8 @@ impl Tab {
 
 impl Selection {
     pub fn in_url() -> Self {
-        let (tab, file, line, row, service, step) = Default::default();
-        let selection = Self { tab, file, line, row, service, step };
+        let (is_genes, tab, file, line, row, service, step) = Default::default();
+        let selection = Self { is_genes, tab, file, line, row, service, step };
         selection.read_url();
         EventListener::new(&window(), "popstate", move |_| selection.read_url()).forget();
         // Browsers refuse more than a few history updates a second, and the cursor moves faster than that.
@@ -68,6 +70,10 @@ impl Selection {
         _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&untrack(|| self.url())));
         change();
         _ = history.push_state_with_url(&JsValue::NULL, "", Some(&untrack(|| self.url())));
+    }
+
+    pub fn show_genes(self, is_shown: bool) {
+        self.navigate(|| self.is_genes.set(is_shown));
     }
 
     pub fn go_to(self, file: &str, line: u32) {
@@ -93,6 +99,7 @@ impl Selection {
 
     fn url(self) -> String {
         let fields = [
+            ("screen", self.is_genes.get().then(|| "genes".into())),
             ("view", Some(self.tab.get()).filter(|tab| *tab != Tab::default()).map(Tab::name)),
             ("file", self.file.get()),
             ("line", Some(self.line.get()).filter(|line| *line > 1).map(|line| line.to_string())),
@@ -112,6 +119,7 @@ impl Selection {
         let Ok(fields) = UrlSearchParams::new_with_str(fragment.trim_start_matches('#')) else { return };
         self.tab
             .set(Tab::ALL.into_iter().find(|tab| Some(tab.name()) == fields.get("view")).unwrap_or_default());
+        self.is_genes.set(fields.get("screen").is_some_and(|screen| screen == "genes"));
         self.file.set(fields.get("file"));
         self.line.set(fields.get("line").and_then(|line| line.parse().ok()).unwrap_or(1));
         self.row.set(fields.get("row"));

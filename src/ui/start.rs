@@ -42,6 +42,10 @@ pub fn Start() -> impl IntoView {
             </p>
             <h2>"Or try an example"</h2>
             <div class="cards">{EXAMPLES.iter().map(card).collect_view()}</div>
+            <p class="muted">
+                "Looking for Rotifer’s WebAssembly modules? "
+                {crate::widgets::button("link", "Run and rank Genes", move || state.selection.show_genes(true))}
+            </p>
         </main>
     }
 }

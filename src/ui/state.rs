@@ -13,6 +13,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::dialog::Dialog;
 use crate::drafts::Drafts;
+use crate::genes::Desk;
 use crate::glue::{self, Client};
 use crate::selection::Selection;
 use crate::timeline::Recording;
@@ -27,6 +28,7 @@ pub struct State {
     pub selection: Selection,
     pub drafts: Drafts,
     pub recording: Recording,
+    pub genes: Desk,
     pub dialog: RwSignal<Option<Dialog>>,
     pub notice: RwSignal<Option<(Tone, String)>>,
     pub view: RwSignal<Option<View>>,
@@ -41,7 +43,7 @@ pub struct State {
 
 impl State {
     pub fn new() -> Self {
-        let files_read = RwSignal::new(0);
+        let (files_read, notice) = (RwSignal::new(0), RwSignal::new(None));
         let on_progress = Closure::<dyn Fn(u32)>::new(move |count| files_read.set(count));
         let state = Self {
             client: StoredValue::new_local(Client::new(on_progress.into_js_value())),
@@ -51,7 +53,8 @@ impl State {
             drafts: Drafts::new(),
             recording: Recording::default(),
             dialog: RwSignal::new(None),
-            notice: RwSignal::new(None),
+            genes: Desk::new(notice),
+            notice,
             view: RwSignal::new(None),
             reloaded: Trigger::new(),
             edited: Trigger::new(),
@@ -94,8 +97,17 @@ impl State {
         self.client.get_value()
     }
 
-    /// Opens files, folders or pasted texts.
+    /// Opens files, folders or pasted texts, for the screen that shows. A module is always a Gene.
     pub fn open(self, picked: impl IntoIterator<Item = JsValue>) {
+        let is_module =
+            |it: &JsValue| it.dyn_ref::<web_sys::File>().is_some_and(|it| it.name().ends_with(".wasm"));
+        let picked: Vec<_> = picked.into_iter().collect();
+        if picked.iter().any(is_module) {
+            self.selection.show_genes(true);
+        }
+        if self.selection.is_genes.get_untracked() {
+            return self.genes.open(picked.iter().collect(), false);
+        }
         for picked in picked {
             self.client().open(&picked);
             self.is_open.set(true);

@@ -1,6 +1,7 @@
 //! Small pieces that every view uses. The user's text only ever becomes text nodes.
 
-use dsh_whatif::inspect::{DiffLine, LinkReport, Location, RowState, StateChange};
+use dsh_whatif::files::DiffLine;
+use dsh_whatif::inspect::{LinkReport, Location, RowState, StateChange};
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, extname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { chromium } from "playwright-core";
 
 const BASE = "/some/sub/path/";
@@ -15,13 +16,15 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
-export async function startSite() {
-  const server = createServer((request, response) => {
+/** `extra` are more files, by name. What is posted to `result` becomes the server's `posted` event. */
+export async function startSite(extra = {}) {
+  const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     const file = pathname.slice(BASE.length) || "index.html";
     try {
       if (!pathname.startsWith(BASE)) throw new Error("outside the site");
-      const body = readFileSync(join("dist", file));
+      if (file === "result") server.emit("posted", await text(request));
+      const body = extra[file] ?? readFileSync(join("dist", file));
       response
         .writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "application/octet-stream" })
         .end(body);
@@ -34,6 +37,7 @@ export async function startSite() {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
   return {
     url,
+    server,
     browser,
     /** A fresh page, and the list of its console errors and requests to other origins. */
     async open(options = {}) {

@@ -12,6 +12,7 @@ mod dump;
 mod evidence;
 mod fix;
 mod generate;
+mod genes;
 mod graph;
 mod libraries;
 mod limits;
