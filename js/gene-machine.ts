@@ -11,6 +11,8 @@ export class Machine {
   late: string[] = [];
   private readonly tell: (watch: Watch) => void;
   private started = 0;
+  /** The last module to run, and an instance of it that nothing has touched. */
+  private last: { module: WebAssembly.Module; spare?: Instance } | undefined;
 
   constructor(tell: (watch: Watch) => void) {
     this.tell = tell;
@@ -21,7 +23,20 @@ export class Machine {
   }
 
   instantiate(module: WebAssembly.Module): Instance {
-    return new Instance(module);
+    const spare = this.last?.module === module ? this.last.spare : undefined;
+    this.last = undefined;
+    const instance = spare ?? new Instance(module);
+    this.last = { module };
+    return instance;
+  }
+
+  /** Makes the next call's instance while nobody waits. If memory is short, that call will say so. */
+  anticipate(): void {
+    try {
+      if (this.last) this.last.spare ??= new Instance(this.last.module);
+    } catch {
+      this.last = undefined;
+    }
   }
 
   begin(run: string, milliseconds: number): boolean {

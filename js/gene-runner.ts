@@ -92,9 +92,11 @@ export class Runner {
 
 function isSame(a: Uint8Array, b: Uint8Array): boolean {
   const { length } = a;
-  if (length !== b.length || length < 4) return false;
+  if (length !== b.length || length < 8) return false;
   const left = new DataView(a.buffer, a.byteOffset, length);
   const right = new DataView(b.buffer, b.byteOffset, length);
-  for (let at = 0; at < length - 4; at += 4) if (left.getInt32(at) !== right.getInt32(at)) return false;
-  return left.getInt32(length - 4) === right.getInt32(length - 4);
+  for (let at = 0; at < length - 8; at += 8) {
+    if (left.getBigInt64(at, true) !== right.getBigInt64(at, true)) return false;
+  }
+  return left.getBigInt64(length - 8) === right.getBigInt64(length - 8);
 }

@@ -6,7 +6,8 @@ import { type Failure, failure, loadProgram } from "./site.ts";
 export type Files = Map<string, Uint8Array>;
 
 export interface Genes {
-  run(wasm: Uint8Array, input: Uint8Array, limits: string): string;
+  /** Without `wasm`, runs the last one again. */
+  run(wasm: Uint8Array | undefined, input: Uint8Array, limits: string): string;
   rank(genes: Files, suite: string, limits: string): string;
   verify(receipt: string): string;
   ask(request: string, stored: Files, opened: Files): [reply: string, download: Uint8Array, changed?: Files];
@@ -27,17 +28,14 @@ const loading = loadProgram<{ Genes: { create(machine: Machine): Genes } }>("gen
   Genes.create(machine),
 );
 
-/** The module of the last `run`, which is left out of the next if it is the same. */
-let held: unknown;
-
 port.addEventListener("message", async (event): Promise<void> => {
   const { method, args, late } = (event as MessageEvent<Job>).data;
   const genes = await loading.catch((error: unknown) => send({ ...failure(error), isFatal: true }));
   if (!genes) return;
   try {
-    if (method === "run") held = args[0] ??= held;
     machine.late = late;
     send({ value: Reflect.apply(genes[method], genes, args) });
+    machine.anticipate();
   } catch (error) {
     send(failure(error));
   }

@@ -204,11 +204,7 @@ impl Anatomy {
         match module.entries(limits) {
             Err(refusal) => anatomy.refusal = Some(refusal),
             Ok(entries) => {
-                let abi = if entries.is_wasi {
-                    "WASI: `_start`, on standard input and output"
-                } else {
-                    "direct: `express`"
-                };
+                let abi = if entries.is_wasi { "WASI, through _start" } else { "direct, through express" };
                 anatomy.facts.push(("ABI".into(), abi.into()));
                 let abilities: indexmap::IndexSet<_> =
                     entries.imports.iter().filter_map(|it| it.ability()).collect();

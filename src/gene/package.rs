@@ -69,8 +69,8 @@ impl Gene {
         self.phenotype["domain"].as_str().unwrap_or_default()
     }
 
-    pub fn wasm<'a>(&self, modules: &'a Modules) -> Option<&'a [u8]> {
-        modules.0.get(self.module.as_ref()?).map(|wasm| &**wasm)
+    pub fn wasm<'a>(&self, modules: &'a Modules) -> Option<&'a Rc<[u8]>> {
+        modules.0.get(self.module.as_ref()?)
     }
 
     pub fn id(&self, modules: &Modules) -> Result<String, String> {
@@ -99,7 +99,7 @@ impl Gene {
     }
 
     /// The module, or why there is nothing to run here and what to do.
-    pub fn runnable<'a>(&self, modules: &'a Modules) -> Result<&'a [u8], String> {
+    pub fn runnable<'a>(&self, modules: &'a Modules) -> Result<&'a Rc<[u8]>, String> {
         match (Self::refusal(&self.phenotype), self.wasm(modules)) {
             (Some(reason), _) => Err(reason),
             (None, Some(wasm)) => Ok(wasm),

@@ -9,7 +9,7 @@ use super::host::{self, Halt, Host, LogLine};
 use super::meter::{self, counter, export};
 use crate::limits::{GENE_IO_BYTES, GENE_MILLISECONDS, GENE_TABLE_ELEMENTS};
 
-/// The defaults are those of Rotifer's CLI, but for the time.
+/// The defaults are those of Rotifer's CLI.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct Limits {
@@ -21,7 +21,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { fuel: 500_000_000, memory_bytes: 256 << 20, table_elements: 10_000, timeout_ms: 10_000 }
+        Self { fuel: 500_000_000, memory_bytes: 256 << 20, table_elements: 10_000, timeout_ms: 60_000 }
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Sandbox<E: Engine> {
 
 /// A module, metered and compiled for a limit on memory and one on tables.
 pub struct Prepared<M> {
-    wasm: Box<[u8]>,
+    wasm: Rc<[u8]>,
     sizes: (u64, u64),
     compiled: M,
     entries: Entries,
@@ -37,7 +37,7 @@ impl<E: Engine> Sandbox<E> {
     }
 
     /// Runs a module with the phenotype that it carries.
-    pub fn run_module(&mut self, wasm: &[u8], input: Value, limits: &Limits) -> Result<Run, String> {
+    pub fn run_module(&mut self, wasm: &Rc<[u8]>, input: Value, limits: &Limits) -> Result<Run, String> {
         match self.prepare(wasm, &limits.checked()?) {
             Ok(module) => match &module.refusal {
                 None => self.run_checked(&module, &module.contract, input, limits),
@@ -81,11 +81,14 @@ impl<E: Engine> Sandbox<E> {
     /// The module ready to run, or why it is refused.
     pub(super) fn prepare(
         &mut self,
-        wasm: &[u8],
+        wasm: &Rc<[u8]>,
         limits: &Limits,
     ) -> Result<Rc<Prepared<E::Module>>, String> {
         let sizes = (limits.memory_bytes, limits.table_elements);
-        let cached = self.cache.iter().position(|it| it.sizes == sizes && is_same(&it.wasm, wasm));
+        let cached = self
+            .cache
+            .iter()
+            .position(|it| it.sizes == sizes && (Rc::ptr_eq(&it.wasm, wasm) || is_same(&it.wasm, wasm)));
         let prepared = match cached.and_then(|at| self.cache.remove(at)) {
             Some(prepared) => prepared,
             None => {
@@ -99,7 +102,7 @@ impl<E: Engine> Sandbox<E> {
                 let phenotype = sections::phenotype(wasm).unwrap_or_default();
                 let (refusal, contract) = (Gene::refusal(&phenotype), Contract::of(&phenotype));
                 Rc::new(Prepared {
-                    wasm: wasm.into(),
+                    wasm: wasm.clone(),
                     sizes,
                     compiled,
                     entries,

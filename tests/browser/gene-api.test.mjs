@@ -32,6 +32,13 @@ test("a Gene gets compact JSON with sorted keys, and a fresh instance each time"
   assert.deepEqual([(await runGene(counting)).output, (await runGene(counting)).output], [1, 1]);
 });
 
+test("bytes that change between calls are a new module", async () => {
+  const wasm = answering("1234");
+  assert.equal((await runGene(wasm)).output, 1234);
+  wasm.write("5", wasm.indexOf("1234") + 3);
+  assert.equal((await runGene(wasm)).output, 1235);
+});
+
 test("what the sandbox does not offer is refused by name", async () => {
   for (const [wat, reason] of [
     [direct("", wasi("random_get", "(param i32 i32) (result i32)")), /random_get/],

@@ -128,7 +128,7 @@ scenario(
   "each misbehaving Gene has its own outcome, on a phone too",
   async (page) => {
     await start(page, /Misbehaving/);
-    for (const text of ["out of fuel", "memory limit", "stack overflow", "trap"])
+    for (const text of ["out of fuel", "memory limit", "stack overflow", "it trapped"])
       await shows(page, "failures", text);
     await shows(page, "genes", "phone-home has no score");
     for (const name of ["Arena", "Try", "Suite", "Slot"]) {

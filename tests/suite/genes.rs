@@ -4,18 +4,20 @@ use std::fs;
 use std::rc::Rc;
 
 use dsh_whatif::gene::{Anatomy, Found, Gene, Library, Limits, Modules, Receipt, find, starter};
-use serde_json::{Value, json};
+use serde_json::json;
+
+type File<'a> = (&'a str, &'a [u8]);
 
 const ECHO: &str = include_str!("../../examples/genes/echo.wat");
 const WORD_COUNT: &[u8] = include_bytes!("../genes/vectors/01-direct-word-count/gene.wasm");
 const WORD_COUNT_ID: &str = "v2:522fcf9334cfe090dbdeddc6e6c2210929f92e84e4c3fe037acd909739259faa";
 const NATIVE: &str = r#"{"domain": "vector", "fidelity": "Native", "inputSchema": {}, "outputSchema": {}}"#;
 
-fn opened(files: &[(&str, &[u8])]) -> Found {
+fn opened(files: &[File]) -> Found {
     find(files.iter().map(|(name, bytes)| (name.to_string(), Rc::from(*bytes))).collect())
 }
 
-fn ids(files: &[(&str, &[u8])]) -> Vec<Result<String, String>> {
+fn ids(files: &[File]) -> Vec<Result<String, String>> {
     let found = opened(files);
     assert_eq!(found.problems, [""; 0]);
     found.genes.iter().map(|(gene, _)| gene.id(&found.modules)).collect()
@@ -70,7 +72,7 @@ fn a_dependency_counts_by_its_id_and_a_cycle_has_none() {
 #[test]
 fn what_cannot_run_says_why() {
     let (hybrid, wrapped) = (NATIVE.replace("Native", "Hybrid"), NATIVE.replace("Native", "Wrapped"));
-    let cases: [(&[(&str, &[u8])], &str); 4] = [
+    let cases: [(&[File], &str); 4] = [
         (&[("a/phenotype.json", hybrid.as_bytes()), ("a/gene.ir.wasm", WORD_COUNT)], "Hybrid"),
         (&[("a/phenotype.json", wrapped.as_bytes()), ("a/SKILL.md", b"Write.")], "Wrapped"),
         (&[("a/phenotype.json", NATIVE.as_bytes()), ("a/index.ts", b"")], "not compiled"),
@@ -112,7 +114,7 @@ fn a_rebuilt_module_keeps_its_phenotype_and_the_installed_build_still_competes()
     library.tidy();
     let contestants = library.contestants("vector");
     assert_eq!(contestants.iter().map(|it| &it.name).collect::<Vec<_>>(), ["count", "count (installed)"]);
-    assert_eq!(contestants[1].wasm(&library.modules), Some(WORD_COUNT));
+    assert_eq!(**contestants[1].wasm(&library.modules).unwrap(), *WORD_COUNT);
 }
 
 #[test]

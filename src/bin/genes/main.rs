@@ -47,6 +47,8 @@ impl Files {
 pub struct Genes {
     sandbox: Sandbox<Machine>,
     desk: Desk,
+    /// The module of the last `run`.
+    held: Rc<[u8]>,
 }
 
 fn parse<T: DeserializeOwned>(what: &str, json: impl AsRef<[u8]>) -> Result<T, JsError> {
@@ -61,11 +63,14 @@ fn answer(result: Result<impl serde::Serialize, String>) -> Result<String, JsErr
 #[wasm_bindgen]
 impl Genes {
     pub fn create(machine: Machine) -> Self {
-        Self { sandbox: Sandbox::new(machine), desk: Desk::default() }
+        Self { sandbox: Sandbox::new(machine), desk: Desk::default(), held: Rc::default() }
     }
 
-    pub fn run(&mut self, wasm: &[u8], input: &[u8], limits: &str) -> Result<String, JsError> {
-        answer(self.sandbox.run_module(wasm, parse("the input", input)?, &parse("the limits", limits)?))
+    pub fn run(&mut self, wasm: Option<Vec<u8>>, input: &[u8], limits: &str) -> Result<String, JsError> {
+        if let Some(wasm) = wasm {
+            self.held = wasm.into();
+        }
+        answer(self.sandbox.run_module(&self.held, parse("the input", input)?, &parse("the limits", limits)?))
     }
 
     pub fn rank(&mut self, genes: &Files, suite: &str, limits: &str) -> Result<String, JsError> {

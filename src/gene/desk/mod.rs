@@ -170,15 +170,15 @@ impl Job {
             }
             Command::Remove => library.genes.retain(|gene| gene.name != name),
             Command::Run(input) => {
-                let input = serde_json::from_str(&input)
+                let value = serde_json::from_str(&input)
                     .map_err(|error| format!("the input is not JSON: {error}"))?;
                 let gene = library
                     .contestants(&domain)
                     .into_iter()
                     .find(|it| it.name == name)
                     .ok_or("that Gene is gone")?;
-                self.reply.trial =
-                    Some(sandbox.run_gene(&gene, &library.modules, input, &library.limits)?.into());
+                let run = sandbox.run_gene(&gene, &library.modules, value, &library.limits)?;
+                self.reply.trial = Some(Trial::of(input, run));
             }
             Command::SetCase { old, new } => set_case(library.suites.entry(domain).or_default(), old, new)?,
             Command::SetLimits(limits) => library.limits = limits.checked()?,

@@ -13,6 +13,7 @@ const SHOWN_WIDTH: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
+    pub input: String,
     /// Without its output, which is here as text.
     pub run: Run,
     pub output: Option<String>,
@@ -55,10 +56,10 @@ pub struct Failure {
     pub diff: Vec<DiffLine>,
 }
 
-impl From<Run> for Trial {
-    fn from(mut run: Run) -> Self {
+impl Trial {
+    pub(super) fn of(input: String, mut run: Run) -> Self {
         let (declines, milliseconds) = (run.declines(), run.milliseconds);
-        Self { output: run.output.take().as_ref().map(json::pretty), run, declines, milliseconds }
+        Self { input, output: run.output.take().as_ref().map(json::pretty), run, declines, milliseconds }
     }
 }
 

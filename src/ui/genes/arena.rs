@@ -96,12 +96,15 @@ fn ranking(Standings { cases, places, unranked, receipt, .. }: &Standings) -> An
 
 fn failure(Failure { number, is_malformed, input, outcome, reason, diff: lines }: &Failure) -> AnyView {
     let malformed = if *is_malformed { ", malformed" } else { "" };
-    let outcome = Some(word(outcome)).filter(|it| it != "ok").map(|it| format!("{it}: ")).unwrap_or_default();
+    let outcome = Some(word(outcome))
+        .filter(|it| it != "ok" && it != "trap")
+        .map(|it| format!("{it}: "))
+        .unwrap_or_default();
     let legend = || view! { <span class="muted">"− expected, + given"</span> };
     view! {
         <div class="failure">
             {fact(Tone::Bad, &format!("case {number}{malformed}: {outcome}{reason}."))}
-            <pre class="muted">{input.clone()}</pre>
+            <pre class="muted">{format!("input: {input}")}</pre>
             {(!lines.is_empty()).then(|| view! { {diff(lines)} {legend()} })}
         </div>
     }

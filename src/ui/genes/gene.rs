@@ -67,13 +67,8 @@ fn items(all: Vec<Item>) -> AnyView {
 #[component]
 fn Runner() -> impl IntoView {
     let desk = Desk::get();
-    // The input of the run that is shown, which the box may no longer hold.
-    let ran = StoredValue::new(desk.input.get_untracked());
-    let run = move || {
-        ran.set_value(desk.input.get_untracked());
-        desk.act(Command::Run(ran.get_value()));
-    };
-    let shown = move |Trial { run, output, declines, milliseconds }: Trial| {
+    let run = move || desk.act(Command::Run(desk.input.get_untracked()));
+    let shown = move |Trial { input, run, output, declines, milliseconds }: Trial| {
         let (tone, summary) = match (run.outcome, declines) {
             (Outcome::Ok, false) => (Tone::Good, "ok".to_owned()),
             (Outcome::Ok, true) => (Tone::Warn, "it declines this input".to_owned()),
@@ -82,7 +77,7 @@ fn Runner() -> impl IntoView {
         let cost = run.fuel.map(|fuel| format!(", for {} fuel in {milliseconds:.1} ms", grouped(fuel)));
         let expected = output.clone().filter(|_| !declines).unwrap_or_default();
         let keep = move || {
-            let new = Some(CaseText { input: ran.get_value(), expected: expected.clone(), schema: None });
+            let new = Some(CaseText { input: input.clone(), expected: expected.clone(), schema: None });
             desk.act_then(Command::SetCase { old: None, new }, move |_| desk.pane.set(Pane::Suite));
         };
         let logs: Vec<_> = run.logs.into_iter().map(|line| (line.level, line.text)).collect();

@@ -26,16 +26,23 @@ pub fn plot(places: &[Place], cases: usize) -> Option<AnyView> {
         view! { <line x1=x x2=x y1=TOP y2=BOTTOM /><text x=x y=BOTTOM + 16.0>{label}</text> }
     };
     let row = |passed: usize| view! { <line x1=LEFT x2=RIGHT y1=y(passed) y2=y(passed) /><text x=LEFT - 18.0 y=y(passed) + 4.0>{passed}</text> };
-    let point = |&(place, rank, power): &(&Place, usize, f64)| {
+    // Genes that would hide one another share a mark.
+    let is_near = |a: &(&Place, usize, f64), b: &(&Place, usize, f64)| {
+        a.0.passed == b.0.passed && x(b.2) - x(a.2) < 14.0
+    };
+    let point = |near: &[(&Place, usize, f64)]| {
+        let ((place, first, power), (_, last, _)) = (near[0], near[near.len() - 1]);
+        let (label, width) =
+            if first == last { (first.to_string(), 10) } else { (format!("{first}–{last}"), 16) };
         let class = if place.passed == cases { "point good" } else { "point warn" };
-        view! { <g class=class><circle cx=x(power) cy=y(place.passed) r="10" /><text x=x(power) y=y(place.passed) + 4.0>{rank}</text></g> }
+        view! { <g class=class><ellipse cx=x(power) cy=y(place.passed) rx=width ry="10" /><text x=x(power) y=y(place.passed) + 4.0>{label}</text></g> }
     };
     let plot = view! {
         <svg class="plot" viewBox="0 0 400 240" role="img" aria-label="Cases passed against fuel, with each Gene by its rank" data-testid="plot">
             {(least as u32..=most as u32).map(column).collect_view()} {[0, cases / 2, cases].map(row)}
             <text x="216" y="232">"Fuel for each passed case"</text>
             <text transform="translate(10 106) rotate(-90)">"Cases passed"</text>
-            {points.iter().rev().map(point).collect_view()}
+            {points.chunk_by(is_near).rev().map(point).collect_view()}
         </svg>
     };
     Some(plot.into_any())

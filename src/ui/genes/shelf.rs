@@ -11,7 +11,7 @@ use crate::widgets::{button, choice, sentence, sign};
 
 /// The folders of `examples/genes`.
 const EXAMPLES: [(&str, &str, &str); 4] = [
-    ("word-frequency", "Word frequency", "The cheapest of three is wrong about one letter."),
+    ("word-frequency", "Word frequency", "Of three rivals, one is slow and one is wrong about Ü."),
     ("edit-distance", "Edit distance", "One of three counts bytes, and gets Chinese wrong."),
     ("version-sort", "Sorting versions", "Does rc.10 come before rc.2?"),
     ("misbehaving", "Misbehaving Genes", "An endless loop, a memory hog, and one that phones home."),

@@ -30,7 +30,7 @@ pub fn Suite() -> impl IntoView {
                     .into_any()
             }
             _ => {
-                view! { <span class="muted">"any answer; if the input is malformed, none"</span> }.into_any()
+                view! { <span class="muted">"a decline if the input is malformed, else any valid output"</span> }.into_any()
             }
         };
         view! {
