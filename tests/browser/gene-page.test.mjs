@@ -147,3 +147,28 @@ scenario("the sandbox is not downloaded for a DSH home", async (page) => {
     [],
   );
 });
+
+scenario("two tabs add to one library, and neither loses the other's Gene", async (page) => {
+  await start(page);
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await other.getByText("Or rank an example").waitFor();
+  await Promise.all([
+    open(page, "left.wasm", assemble(direct("nop"))),
+    open(other, "right.wasm", assemble(direct(""))),
+  ]);
+  await Promise.all([shows(page, "shelf", "left"), shows(other, "shelf", "right")]);
+  await page.reload();
+  await shows(page, "shelf", /left.*right/s);
+});
+
+scenario("a library that the browser will not store lasts for the tab, and says so", async (page) => {
+  await page.evaluate(() => {
+    indexedDB.open = () => {
+      throw new DOMException("denied", "SecurityError");
+    };
+  });
+  await start(page, /Edit distance/);
+  await shows(page, "gene-problems", "Export it to keep it");
+  await shows(page, "ranking", "one-row");
+});

@@ -165,3 +165,35 @@ fn a_proposal_lapses_with_any_change_to_what_it_rests_on() {
     assert_eq!(library.installed("vector").next().unwrap().1.name, "echo");
     assert_eq!(library.proposals("vector", &receipt), []);
 }
+
+#[test]
+#[ignore = "needs Rotifer's gene-id-v2-vectors.json, named by DSH_WHATIF_GENE_IDS"]
+fn ids_are_those_of_rotifers_vectors() {
+    let file = fs::read(std::env::var("DSH_WHATIF_GENE_IDS").unwrap()).unwrap();
+    let all: serde_json::Value = serde_json::from_slice(&file).unwrap();
+    let genes: Vec<_> = all["vectors"].as_array().unwrap().iter().filter(|it| it["kind"] == "gene").collect();
+    assert!(!genes.is_empty());
+    for vector in genes {
+        let mut phenotype = vector["phenotype"].clone();
+        if let Some(ids) = vector.get("dependencyIds") {
+            phenotype["dependencies"] = ids.clone();
+        }
+        let bytes = |hex: &str| -> Vec<u8> {
+            (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
+        };
+        let sources =
+            vector["files"].as_object().into_iter().flatten().map(|(name, hex)| (name.as_str(), hex));
+        let files: Vec<_> = sources
+            .chain(vector.get("wasm_hex").map(|hex| ("gene.wasm", hex)))
+            .map(|(name, hex)| (format!("a/{name}"), bytes(hex.as_str().unwrap())))
+            .chain([("a/phenotype.json".into(), phenotype.to_string().into())])
+            .collect();
+        let files: Vec<File> = files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect();
+        assert_eq!(
+            ids(&files)[0].as_deref(),
+            Ok(vector["expected"]["id"].as_str().unwrap()),
+            "{}",
+            vector["name"]
+        );
+    }
+}
