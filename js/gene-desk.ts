@@ -24,8 +24,8 @@ export class GeneDesk {
 
   /** A text among `picked` names an example. Gives the reply, the bytes of its download, and whether all is stored. */
   async ask(request: string, picked: (Picked | string)[]): Promise<[string, Uint8Array, boolean]> {
-    const opened = await read(picked);
     const work = async (): Promise<[string, Uint8Array, boolean]> => {
+      const opened = await read(picked);
       const stored = this.unsaved ?? (await this.load());
       const [reply, download, changed] = await this.runner.call("ask", request, stored, opened);
       if (changed) {
