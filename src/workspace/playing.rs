@@ -1,10 +1,12 @@
 //! The timeline as the page shows it: every step in a few words, one frame in full, and the saves that are next.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::Loaded;
 use crate::files::path::{self, Platform};
-use crate::timeline::{Frame, Step, Timeline, Verdict};
+use crate::timeline::{AgentFrame, Frame, Step, Timeline, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Play {
@@ -19,13 +21,23 @@ pub struct Play {
 pub struct Playing {
     /// Each frame's action, how it went, and its outcome's name.
     pub steps: Vec<(String, Verdict, String)>,
-    pub frame: Frame,
+    /// Without its agents. Most of them see the same, so each view is sent once, with those who have it.
+    frame: Frame,
+    views: Vec<(Arc<AgentFrame>, Vec<String>)>,
     /// Each save that could be recorded now, with what it would do.
     pub saves: Vec<(Step, Frame)>,
     /// After the last step: the presets that can be asked for, and the live agents.
     pub presets: Vec<String>,
     pub agents: Vec<String>,
     pub caveats: Vec<String>,
+}
+
+impl Playing {
+    pub fn frame(&self) -> Frame {
+        let agents =
+            self.views.iter().flat_map(|(view, agents)| agents.iter().map(|it| (it.clone(), view.clone())));
+        Frame { agents: agents.collect(), ..self.frame.clone() }
+    }
 }
 
 impl Loaded {
@@ -49,13 +61,22 @@ impl Loaded {
         let saves = saves.map(|(file, text)| Step::Save { file: file.clone(), text });
         let (trace, last) = (timeline.trace(), steps.len());
         let declared = trace.frames[last].presets.iter().flatten().filter(|(_, preset)| !preset.removed);
+        let mut frame = without_configs(Frame::clone(&trace.frames[at.unwrap_or(last).min(last)]));
+        let mut views: Vec<(Arc<AgentFrame>, Vec<String>)> = Vec::new();
+        for (agent, view) in std::mem::take(&mut frame.agents) {
+            match views.iter_mut().find(|(known, _)| Arc::ptr_eq(known, &view) || *known == view) {
+                Some((_, agents)) => agents.push(agent),
+                None => views.push((view, vec![agent])),
+            }
+        }
         Playing {
             steps: trace
                 .frames
                 .iter()
                 .map(|it| (it.action.clone(), it.verdict().0, it.verdict().1.into()))
                 .collect(),
-            frame: without_configs(Frame::clone(&trace.frames[at.unwrap_or(last).min(last)])),
+            frame,
+            views,
             saves: saves
                 .map(|step| {
                     (

@@ -59,7 +59,7 @@ pub fn Timeline() -> impl IntoView {
         Some(Query::Play(Play { steps: steps.get(), at: at.get(), edited }))
     });
     let list = Memo::new(move |_| answer.read().as_ref().map(|it| it.steps.clone()).unwrap_or_default());
-    let shown = Memo::new(move |_| answer.read().as_ref().map(|it| it.frame.clone()));
+    let shown = Memo::new(move |_| answer.read().as_ref().map(Playing::frame));
     let current = move || at.get().unwrap_or(steps.read().len());
     let step = move |(number, (action, verdict, word)): (usize, (String, Verdict, String))| {
         let remove = move |_| {
