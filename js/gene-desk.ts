@@ -16,6 +16,8 @@ export class GeneDesk {
   private readonly store = createStore(STORE, "files");
   /** The library, while the browser refuses to store it. */
   private unsaved: Files | undefined;
+  /** Whether the library at hand began empty because the stored one could not be read. */
+  private isUnread = false;
 
   constructor(onRun: (run: string) => void) {
     this.runner = new Runner(onRun);
@@ -45,12 +47,14 @@ export class GeneDesk {
   }
 
   private async load(): Promise<Files> {
-    const all = await Promise.try(() => entries<string, Uint8Array>(this.store)).catch(() => []);
+    const all = await Promise.try(() => entries<string, Uint8Array>(this.store)).catch(() => undefined);
+    this.isUnread = !all;
     return new Map(all);
   }
 
   /** In one transaction. A module's name is its hash, so one that is stored need not be written again. */
   private async save(before: Files, after: Files): Promise<void> {
+    if (this.isUnread) throw new Error("saving would replace a library that was not read");
     const isStored = (name: string): boolean => !this.unsaved && name.endsWith(".wasm") && before.has(name);
     await this.store("readwrite", (store) => {
       for (const name of before.keys()) if (!after.has(name)) store.delete(name);

@@ -172,3 +172,19 @@ scenario("a library that the browser will not store lasts for the tab, and says 
   await shows(page, "gene-problems", "Export it to keep it");
   await shows(page, "ranking", "one-row");
 });
+
+scenario("a library that could not be read is not written over", async (page) => {
+  await start(page);
+  await open(page, "kept.wasm", assemble(direct("")));
+  await shows(page, "shelf", "kept");
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.getAll = () => {
+      throw new DOMException("unreadable", "UnknownError");
+    };
+  });
+  await open(page, "later.wasm", assemble(direct("nop")));
+  await shows(page, "gene-problems", "Export it to keep it");
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await shows(other, "shelf", "kept");
+});
